@@ -1,0 +1,53 @@
+cmake_minimum_required(VERSION 3.24...4.0)
+project(grank VERSION 0.1.0 LANGUAGES CXX)
+
+option(GRANK_BUILD_TESTS "Build the C++ tests" OFF)
+option(GRANK_BUILD_BENCHMARKS "Build the C++ benchmark" OFF)
+set(GRANK_SANITIZE "" CACHE STRING "Sanitizers to build with: address,undefined or thread")
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+add_compile_options(-Wall -Wextra -fno-math-errno -fno-trapping-math)
+
+include(GNUInstallDirs)
+include(cmake/Dependencies.cmake)
+
+file(GLOB sources CONFIGURE_DEPENDS cpp/src/*/*.cpp)
+list(FILTER sources EXCLUDE REGEX "cpp/src/kernels/")
+add_library(grank STATIC ${sources})
+add_library(grank::grank ALIAS grank)
+target_compile_features(grank PUBLIC cxx_std_17)
+target_include_directories(grank
+  PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/cpp/include>
+         $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
+  PRIVATE cpp/src)
+target_include_directories(grank SYSTEM PRIVATE ${GRANK_EIGEN_INCLUDE_DIR})
+target_link_libraries(grank PRIVATE highs::highs Threads::Threads)
+include(cmake/Kernels.cmake)
+if(GRANK_SANITIZE)
+  include(cmake/Sanitizers.cmake)
+endif()
+
+if(SKBUILD)
+  include(cmake/PythonModule.cmake)
+else()
+  include(cmake/Install.cmake)
+endif()
+if(GRANK_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests/cpp)
+endif()
+# A compiler cache does better without precompiled headers.
+if(NOT CMAKE_CXX_COMPILER_LAUNCHER)
+  include(cmake/PrecompiledHeaders.cmake)
+endif()
+if(GRANK_BUILD_BENCHMARKS)
+  add_executable(time_fit benchmarks/time_fit.cpp)
+  target_link_libraries(time_fit PRIVATE grank::grank)
+endif()

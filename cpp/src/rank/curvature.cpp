@@ -1,0 +1,90 @@
+#include "rank/curvature.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "kernels/dense.hpp"
+
+namespace grank::rank {
+namespace {
+
+constexpr Index kBlock = 12;
+constexpr Index kChunk = 40 * kBlock;
+
+/// Writes a column's values at these rows, centred and scaled block by block.
+void gather(const double* column, const Row* rows, Index count, const double* roots, double* out) {
+  for (Index p = 0; p < count; ++p) out[p] = column[rows[p]];
+  const auto centre = [](double* __restrict block, Index size, double root) {
+    const double mean = std::reduce(block, block + size) * (1 / static_cast<double>(size));
+    for (Index p = 0; p < size; ++p) block[p] = (block[p] - mean) * root;
+  };
+  Index first = 0;
+  for (; first + kBlock <= count; first += kBlock) centre(out + first, kBlock, *roots++);
+  if (first < count) centre(out + first, count - first, *roots);
+}
+
+}  // namespace
+
+void Curvature::assume_independence(const Subproblem& problem, double density) {
+  size_ = problem.size();
+  if (variables_ != problem.variables) {
+    variables_ = problem.variables;
+    correlations_.resize(size_ * size_);
+    for (Index b = 0; b < size_; ++b) {
+      const double* column = problem.design->correlations().column(variables_[b]);
+      for (Index a = 0; a < size_; ++a) correlations_[b * size_ + a] = column[variables_[a]];
+    }
+  }
+  hessian_ = correlations_;
+  kernels::vectors().rescale(hessian_.data(), size_ * size_, 0, 4 * density);
+}
+
+double Curvature::update(const std::vector<double>& step, const std::vector<double>& change) {
+  std::vector<double> expected(size_);
+  for (Index i = 0; i < size_; ++i)
+    expected[i] = kernels::dot(&hessian_[i * size_], step.data(), size_);
+  const double modelled = kernels::dot(expected.data(), step.data(), size_);
+  const double met = kernels::dot(change.data(), step.data(), size_);
+  if (!(met > 0 && modelled > 0)) return 0;
+  for (Index b = 0; b < size_; ++b) {
+    const double gain = change[b] / met, loss = expected[b] / modelled;
+    for (Index a = 0; a < size_; ++a)
+      hessian_[b * size_ + a] += gain * change[a] - loss * expected[a];
+  }
+  return met / modelled;
+}
+
+void Curvature::measure(const Subproblem& problem, const Ranking& ranking, double narrowest,
+                        const Team& team) {
+  const Index n = problem.rows();
+  size_ = problem.size();
+  hessian_.assign(size_ * size_, 0);
+  gathered_.resize(std::min(n, kChunk) * size_);
+  for (Index start = 0; start < n; start += kChunk) {
+    team.throw_if_cancelled();
+    const Index count = std::min(kChunk, n - start);
+    const double* values = ranking.values() + start;
+    roots_.clear();
+    for (Index first = 0; first < count; first += kBlock) {
+      const Index rows = std::min(kBlock, count - first);
+      const double width = std::max(values[first + rows - 1] - values[first], narrowest);
+      roots_.push_back(std::sqrt(spacing_density(rows, n, width) * kBlock / (kBlock - 1)));
+    }
+    for (Index i = 0; i < size_; ++i) {
+      gather(problem.columns[i], ranking.order() + start, count, roots_.data(),
+             &gathered_[i * count]);
+    }
+    const kernels::Block<const double> block{gathered_.data(), count, size_, count};
+    kernels::dense().add_cross_product(block, block, 4 / static_cast<double>(n),
+                                       {hessian_.data(), size_, size_, size_});
+  }
+  // A column that is constant within every block still needs a finite step.
+  const double least = 1e-4 / std::max(ranking.loss(), narrowest);
+  for (Index i = 0; i < size_; ++i) {
+    double& diagonal = hessian_[i * size_ + i];
+    diagonal = std::max(diagonal * (1 + 1e-12), least);
+  }
+}
+
+}  // namespace grank::rank
