@@ -1,0 +1,196 @@
+"""Edge tests and comparisons, against the classical tests and by simulation."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+from pandas.testing import assert_frame_equal
+from scipy import stats
+from scipy.signal import lfilter
+
+import grank
+import real_data
+from grank import simulate
+
+
+def look_up(precision, tests):
+    """The partial correlation of each row's pair."""
+    names = pd.Index([f"x{j}" for j in range(len(precision))])
+    a, b = names.get_indexer(tests.source), names.get_indexer(tests.target)
+    return -precision[a, b] / np.sqrt(precision[a, a] * precision[b, b])
+
+
+def sample(law, truth, n, seed):
+    X = simulate.sample(truth, n, df=3 if law == "heavy" else None, seed=seed)
+    return lfilter([1], [1, -0.6], X, axis=0) if law == "serial" else X
+
+
+@pytest.fixture(scope="module")
+def X():
+    return simulate.sample(simulate.precision("band", 70), 200)
+
+
+def test_with_ample_rows_it_is_the_classical_t_test():
+    n, d = 3000, 8
+    X = simulate.sample(simulate.precision("band", d, weight=(0.02, 0.1)), n)
+    tests = grank.edge_tests(X)
+    r = look_up(np.linalg.inv(np.cov(X.T)), tests)
+    assert_allclose(tests.partial_correlation, r, atol=1e-9)
+    t = np.abs(r) * np.sqrt((n - d) / (1 - r**2))
+    scores = stats.norm.isf(stats.t.sf(t, n - d))
+    assert_allclose(stats.norm.isf(tests.p_value / 2), scores, rtol=0.02)
+
+
+def test_the_table_is_consistent(X):
+    tests = grank.edge_tests(X, alpha=0.2)
+    assert " ".join(tests) == "source target partial_correlation lower upper p_value q_value"
+    assert len(set(zip(tests.source, tests.target, strict=True))) == len(tests) == 70 * 69 // 2
+    assert tests.p_value.is_monotonic_increasing
+    assert_allclose(tests.q_value, stats.false_discovery_control(tests.p_value))
+    assert_array_equal((tests.lower > 0) | (tests.upper < 0), tests.p_value < 0.2)
+    assert tests.partial_correlation.between(tests.lower, tests.upper).all()
+
+
+@pytest.mark.parametrize("law", ["gaussian", "heavy", "serial"])
+def test_error_rates_and_power(law):
+    rates = []
+    for seed in range(12):
+        precision = simulate.precision("band", 60, seed, weight=(0.1, 0.5))
+        tests = grank.edge_tests(sample(law, precision, 400, seed))
+        truth = look_up(precision, tests)
+        edge, found = truth != 0, tests.q_value <= 0.1
+        covered = (tests.lower <= truth) & (truth <= tests.upper)
+        parts = ~edge[found], found[edge], covered[edge], covered[~edge]
+        rates.append([part.mean() for part in parts])
+    false, power, *coverages = np.mean(rates, axis=0)
+    assert false < 0.12
+    assert power > 0.6
+    assert all(0.92 < coverage < 0.97 for coverage in coverages)
+
+
+@pytest.mark.parametrize("law", ["gaussian", "lognormal", "rare"])
+def test_independent_columns_seldom_give_a_discovery(law):
+    shape = {"gaussian": np.asarray, "lognormal": np.exp, "rare": lambda z: z > 1.6}[law]
+    rng = np.random.default_rng(0)
+    least = [grank.edge_tests(shape(rng.normal(size=(200, 30)))).q_value[0] for _ in range(100)]
+    assert np.mean(np.array(least) <= 0.1) <= 0.17
+
+
+def test_units_signs_orders_and_threads(X):
+    tests = grank.edge_tests(X, threads=1)
+    assert_frame_equal(grank.edge_tests(X, threads=3), tests, check_exact=True)
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame(X * np.logspace(-6, 6, 70) * rng.choice([-1, 1], 70)).add_prefix("x")
+    changed = grank.edge_tests(frame.iloc[rng.permutation(200), rng.permutation(70)])
+    assert_allclose(changed.p_value, tests.p_value, rtol=1e-5)
+
+
+def test_covariates_and_dropped_rows_are_noted():
+    rng = np.random.default_rng(0)
+    age = rng.normal(size=(300, 1))
+    X = rng.normal(size=(300, 4)) + 2 * age
+    X[:7, 0] = np.nan
+    assert grank.edge_tests(X, missing="drop").q_value.max() < 0.05
+    tests = grank.edge_tests(X, missing="drop", covariates=age)
+    assert tests.q_value.min() > 0.05
+    assert tests.attrs["n_samples"] == 293
+    assert tests.attrs["notes"] == grank.fit(X, missing="drop", covariates=age).notes != ()
+
+
+@pytest.mark.parametrize(("n", "d"), [(5, 2), (5, 30), (9, 200), (20, 2)])
+def test_few_rows_give_numbers(n, d):
+    X1, X2 = np.random.default_rng(0).normal(size=(2, n, d))
+    for tests in grank.edge_tests(X1), grank.compare(X1, X2):
+        assert np.isfinite(tests.iloc[:, 2:]).all(axis=None)
+        assert tests.q_value.min() > 0.001
+
+
+def test_bad_input(X):
+    for alpha in 0, 1, np.nan, "5%":
+        with pytest.raises(grank.InputError, match="alpha"):
+            grank.edge_tests(X, alpha=alpha)
+    with pytest.raises(grank.InputError, match="each pair of 1000000 columns"):
+        grank.edge_tests(np.broadcast_to(X[:, :1], (200, 1_000_000)))
+    with pytest.raises(grank.InputError, match=r"X2: .*'x3'.* constant"):
+        grank.compare(X, np.where(np.arange(70) == 3, 1, X))
+    with pytest.raises(grank.InputError, match="only X1 has 'x69'"):
+        grank.compare(X, X[:, :69])
+    with pytest.raises(grank.InputError, match="tuple of two"):
+        grank.compare(X, X, covariates=X[:, :2])
+
+
+@pytest.mark.parametrize("name", real_data.TABLES)
+def test_real_tables(data, name):
+    tests = grank.edge_tests(data.table(name).iloc[:4000, :120])
+    assert np.isfinite(tests.iloc[:, 2:]).all(axis=None)
+    assert tests.q_value[0] < 1e-3
+
+
+def test_with_ample_rows_compare_is_fishers_test():
+    truth = simulate.precision("band", 6)
+    X1, X2 = simulate.sample(truth, 5000), simulate.sample(truth, 3000, seed=1)
+    tests = grank.compare(X1, X2)
+    r1, r2 = (look_up(np.linalg.inv(np.cov(X.T)), tests) for X in (X1, X2))
+    assert_allclose(tests.difference, r1 - r2, atol=1e-9)
+    z = np.abs(np.arctanh(r1) - np.arctanh(r2)) / np.sqrt(1 / (5000 - 7) + 1 / (3000 - 7))
+    assert_allclose(stats.norm.isf(tests.p_value / 2), z, rtol=0.04)
+
+
+@pytest.mark.parametrize(("law", "n"), [("gaussian", 200), ("gaussian", 60), ("heavy", 600)])
+def test_one_model_seldom_differs_from_itself(law, n):
+    truth = simulate.precision("decay", 30)
+    least = [
+        grank.compare(
+            sample("gaussian", truth, 200, seed), sample(law, truth, n, 999 + seed) * range(1, 31)
+        ).q_value[0]
+        for seed in range(80)
+    ]
+    assert np.mean(np.array(least) <= 0.1) <= 0.17
+
+
+def test_changes_are_found():
+    before = simulate.precision("band", 50, bandwidth=1, tau=1)
+    before /= before[0, 0]
+    after = before.copy()
+    for a in range(0, 50, 5):
+        after[a, a + 1] = after[a + 1, a] = before[a, a + 1] - 0.3
+    found = []
+    for seed in range(5):
+        tests = grank.compare(simulate.sample(before, 400, seed=seed), sample("", after, 400, 9))
+        change = look_up(before, tests) - look_up(after, tests)
+        assert_allclose(tests.difference[change != 0].mean(), -0.3, atol=0.06)
+        found.append(np.mean(tests.q_value[change != 0] <= 0.1))
+    assert np.mean(found) >= 0.7
+
+
+def test_compare_matches_names_and_prepares_each_table(X):
+    one, two = (pd.DataFrame(half).add_prefix("g") for half in np.split(X.copy(), 2))
+    two.iloc[:3, 0] = np.nan
+    options = {"missing": "drop", "covariates": (np.arange(100) % 2, None)}
+    tests = grank.compare(one, two, **options)
+    assert_frame_equal(grank.compare(one, two.iloc[:, ::-1], **options), tests)
+    assert tests.attrs["n_samples"] == (100, 97)
+    assert any(note.startswith("X2: ") and "3" in note for note in tests.attrs["notes"])
+    swapped = grank.compare(two, one, missing="drop", covariates=options["covariates"][::-1])
+    assert_allclose(swapped.difference, -tests.difference, atol=1e-12)
+
+
+def test_imputed_cells_do_not_count_as_evidence():
+    truth, alarms, covered = simulate.precision("band", 12), [], []
+    for seed in range(150):
+        rng = np.random.default_rng(seed)
+        lost = np.where(rng.random((500, 12)) < 0.3, np.nan, 0)
+        null = grank.edge_tests(rng.standard_normal((500, 12)) + lost, missing="impute")
+        alarms.append(null.q_value.min() <= 0.1)
+        tests = grank.edge_tests(simulate.sample(truth, 500, seed=seed) + lost, missing="impute")
+        real = look_up(truth, tests)
+        covered.append(((tests.lower <= real) & (real <= tests.upper))[real != 0].mean())
+    assert np.mean(alarms) < 0.15
+    assert np.mean(covered) > 0.92
+
+
+def test_columns_never_seen_together_are_not_tested(X):
+    split = X[:, :4].copy()
+    split[:100, 0] = split[100:, 1] = np.nan
+    tests = grank.edge_tests(split, missing="impute").set_index(["source", "target"])
+    assert tests.loc[("x0", "x1"), ["lower", "upper", "p_value"]].tolist() == [-1, 1, 1]
