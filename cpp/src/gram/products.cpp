@@ -8,12 +8,6 @@
 
 namespace grank::gram {
 
-Matrix zeros(Index rows, Index cols) {
-  Matrix matrix(rows, cols);
-  std::fill_n(matrix.column(0), matrix.stride() * cols, 0.0);
-  return matrix;
-}
-
 Matrix second_moments(kernels::Block<const double> a, const Team& team) {
   constexpr Index kDepth = 512;
   constexpr Index kStrip = 12;

@@ -22,8 +22,6 @@ kernels::Block<T> part(kernels::Block<T> b, Index row, Index col, Index rows, In
   return {b.data + col * b.stride + row, rows, cols, b.stride};
 }
 
-Matrix zeros(Index rows, Index cols);
-
 /// a'a / rows, with both triangles filled.
 Matrix second_moments(kernels::Block<const double> a, const Team& team);
 

@@ -20,7 +20,7 @@ constexpr double kTuningShare = 0.7;
 std::optional<double> held_out_loss(const gram::Folds& folds, int fold,
                                     const gram::SparsePrecision& precision, const Team& team) {
   const Index d = std::ssize(precision.diagonal);
-  Matrix dense = gram::zeros(d, d);
+  Matrix dense = zeros(d, d);
   double trace = 0;
   for (Index j = 0; j < d; ++j) {
     dense(j, j) = precision.diagonal[j];

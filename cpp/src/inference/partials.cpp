@@ -37,7 +37,7 @@ kernels::Block<const double> factorise(const Matrix& correlations, const std::ve
 /// of 1: its column of the inverse of the correlations among it and its neighbours, rescaled.
 Matrix residual_weights(const Matrix& correlations, const Neighbourhoods& given, const Team& team) {
   const Index d = correlations.cols();
-  Matrix weights = gram::zeros(d, d);
+  Matrix weights = zeros(d, d);
   if (given.empty()) {
     constexpr Index kWidth = 64;
     std::vector<Index> all(d);
@@ -55,7 +55,7 @@ Matrix residual_weights(const Matrix& correlations, const Neighbourhoods& given,
       std::vector<Index> nodes = given[j];
       nodes.push_back(j);
       const Index size = std::ssize(nodes);
-      Matrix space(size, size), column = gram::zeros(size, 1);
+      Matrix space(size, size), column = zeros(size, 1);
       column(size - 1, 0) = 1;
       kernels::dense().cholesky_solve(factorise(correlations, nodes, space),
                                       gram::writable(column));

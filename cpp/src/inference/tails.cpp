@@ -17,7 +17,7 @@ constexpr Index kDepth = 512;
 Matrix product(const Matrix& values, const Matrix& weights, const Team& team) {
   const Index n = values.rows(), d = values.cols();
   const Index strips = (n + kDepth - 1) / kDepth, tasks = strips * ((d + kWidth - 1) / kWidth);
-  Matrix out = gram::zeros(n, d);
+  Matrix out = zeros(n, d);
   team.for_each(tasks, [&](Index task, int) {
     const Index k = task % strips * kDepth, j = task / strips * kWidth;
     const Index depth = std::min(kDepth, n - k), width = std::min(kWidth, d - j);
@@ -68,8 +68,8 @@ void measure_tile(const Matrix& residuals, Index i, Index j, Matrix& factors, co
   const Index n = residuals.rows();
   const double share = 1 / static_cast<double>(n);
   Powers u(residuals, i), v(residuals, j);
-  Matrix plain = gram::zeros(u.width(), v.width()), even = gram::zeros(u.width(), v.width()),
-         odd = gram::zeros(u.width(), v.width());
+  Matrix plain = zeros(u.width(), v.width()), even = zeros(u.width(), v.width()),
+         odd = zeros(u.width(), v.width());
   const auto add = kernels::dense().add_cross_product;
   for (Index k = 0; k < n; k += kDepth) {
     team.throw_if_cancelled();

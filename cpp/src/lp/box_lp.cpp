@@ -26,8 +26,7 @@ void BoxLp::reset(const std::vector<double>& rhs, const std::vector<double>& sla
   if (std::ssize(matrix_) < m) matrix_.resize(m);
   for (auto& entries : matrix_) entries.clear();
   for (Index i = 0; i < m; ++i) add_column(0, -slack_bounds[i], slack_bounds[i]);
-  inverse_ = Matrix(m, m);
-  std::fill_n(inverse_.column(0), m * inverse_.stride(), 0.0);
+  inverse_ = zeros(m, m);
   for (Index i = 0; i < m; ++i) row(i)[i] = inverse_(i, i) = 1;
   basis_.resize(m);
   std::iota(basis_.begin(), basis_.end(), 0);

@@ -13,7 +13,7 @@ constexpr double kRounding = 1e-7;
 
 /// Subtracts from `count` columns their projection on orthogonal columns of mean square 1.
 void project_out(kernels::Block<const double> basis, double* columns, Index count, Index stride) {
-  Matrix coef = gram::zeros(basis.cols, count);
+  Matrix coef = zeros(basis.cols, count);
   kernels::dense().add_cross_product(basis, {columns, basis.rows, count, stride},
                                      1 / static_cast<double>(basis.rows), gram::writable(coef));
   kernels::dense().add_product(basis, gram::block(coef), -1, {columns, basis.rows, count, stride});

@@ -37,7 +37,7 @@ std::vector<double> distances(const Matrix& values, const Shape& shape, const Te
       }
       return;
     }
-    Matrix centred(count, d), mapped = gram::zeros(count, d);
+    Matrix centred(count, d), mapped = zeros(count, d);
     for (Index j = 0; j < d; ++j) {
       for (Index k = 0; k < count; ++k) centred(k, j) = values(first + k, j) - shape.centre[j];
     }
@@ -96,7 +96,7 @@ Shape fit_shape(const Draft& draft, const Team& team) {
     }
     if (!full || round == 0) continue;
     Matrix factor = gram::second_moments(gram::block(weighted), team);
-    shape.precision = gram::zeros(d, d);
+    shape.precision = zeros(d, d);
     for (Index j = 0; j < d; ++j) {
       factor(j, j) += 1e-6;
       shape.precision(j, j) = std::sqrt(shape.inverse_variance[j]);

@@ -71,10 +71,10 @@ void add_joint_keys(const Matrix& values, std::vector<double>& keys, const Team&
   const Index n = values.rows(), d = values.cols();
   const auto z = gram::block(values);
   const Index blocks = (d + kWidth - 1) / kWidth;
-  Matrix parts = gram::zeros(n, blocks);
+  Matrix parts = zeros(n, blocks);
   team.for_each(blocks, [&](Index block, int) {
     const Index first = block * kWidth, width = std::min(kWidth, d - first);
-    Matrix form = gram::zeros(d, width);
+    Matrix form = zeros(d, width);
     kernels::dense().add_cross_product(z, gram::part(z, 0, first, n, width),
                                        1 / static_cast<double>(n), gram::writable(form));
     for (Index j = 0; j < width; ++j) {
@@ -82,7 +82,7 @@ void add_joint_keys(const Matrix& values, std::vector<double>& keys, const Team&
     }
     for (Index start = 0; start < n; start += kStrip) {
       const Index rows = std::min(kStrip, n - start);
-      Matrix mapped = gram::zeros(rows, width);
+      Matrix mapped = zeros(rows, width);
       kernels::dense().add_product(gram::part(z, start, 0, rows, d), gram::block(form), 1,
                                    gram::writable(mapped));
       for (Index j = 0; j < width; ++j) {

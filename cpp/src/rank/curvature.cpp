@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "kernels/dense.hpp"
+#include "support/gather.hpp"
 
 namespace grank::rank {
 namespace {
@@ -13,8 +14,9 @@ constexpr Index kBlock = 12;
 constexpr Index kChunk = 40 * kBlock;
 
 /// Writes a column's values at these rows, centred and scaled block by block.
-void gather(const double* column, const Row* rows, Index count, const double* roots, double* out) {
-  for (Index p = 0; p < count; ++p) out[p] = column[rows[p]];
+void gather_centred(const double* column, const Row* rows, Index count, const double* roots,
+                    double* out) {
+  gather(column, rows, count, out);
   const auto centre = [](double* __restrict block, Index size, double root) {
     const double mean = std::reduce(block, block + size) * (1 / static_cast<double>(size));
     for (Index p = 0; p < size; ++p) block[p] = (block[p] - mean) * root;
@@ -72,8 +74,8 @@ void Curvature::measure(const Subproblem& problem, const Ranking& ranking, doubl
       roots_.push_back(std::sqrt(spacing_density(rows, n, width) * kBlock / (kBlock - 1)));
     }
     for (Index i = 0; i < size_; ++i) {
-      gather(problem.columns[i], ranking.order() + start, count, roots_.data(),
-             &gathered_[i * count]);
+      gather_centred(problem.columns[i], ranking.order() + start, count, roots_.data(),
+                     &gathered_[i * count]);
     }
     const kernels::Block<const double> block{gathered_.data(), count, size_, count};
     kernels::dense().add_cross_product(block, block, 4 / static_cast<double>(n),

@@ -59,7 +59,7 @@ class Rows {
   /// The Cholesky factor of A' diag(theta) A, with as small a ridge as will do. Empty if none does.
   Matrix factor(const Values& theta, const Team& team) const {
     const Index size = problem_.size();
-    Matrix laplacian = gram::zeros(n_, n_), mapped = gram::zeros(n_, size);
+    Matrix laplacian = zeros(n_, n_), mapped = zeros(n_, size);
     for (Index k = 1, q = 0; k < n_; q += k++) {
       for (Index m = 0; m < k; ++m) {
         laplacian(m, k) = laplacian(k, m) = -theta[q + m];
@@ -71,7 +71,7 @@ class Rows {
                                  gram::writable(mapped));
     for (const double ridge : {1e-15, 1e-13, 1e-11, 1e-9, 1e-7}) {
       team.throw_if_cancelled();
-      Matrix normal = gram::zeros(size, size);
+      Matrix normal = zeros(size, size);
       kernels::dense().add_cross_product(gram::block(x_), gram::block(mapped), 1,
                                          gram::writable(normal));
       for (Index i = 0; i < size; ++i) {

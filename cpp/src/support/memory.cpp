@@ -50,4 +50,10 @@ void* allocate(std::size_t bytes) {
   return data;
 }
 
+Matrix zeros(Index rows, Index cols) {
+  Matrix matrix(rows, cols);
+  std::fill_n(matrix.column(0), matrix.stride() * cols, 0.0);
+  return matrix;
+}
+
 }  // namespace grank

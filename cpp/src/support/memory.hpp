@@ -62,4 +62,6 @@ class Matrix {
   Buffer<double> values_;
 };
 
+Matrix zeros(Index rows, Index cols);
+
 }  // namespace grank
