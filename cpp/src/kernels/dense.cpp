@@ -2,6 +2,7 @@
 
 #include <Eigen/Cholesky>
 #include <Eigen/Core>
+#include <Eigen/LU>
 #include <type_traits>
 
 namespace grank::kernels {
@@ -35,11 +36,16 @@ void cholesky_solve(Block<const double> factor, Block<double> sides) {
   lower.transpose().triangularView<Eigen::Upper>().solveInPlace(solution);
 }
 
+bool invert(Block<const double> matrix, Block<double> out) {
+  mapped(out) = mapped(matrix).partialPivLu().inverse();
+  return mapped(out).allFinite();
+}
+
 }  // namespace
 
 template <>
 Dense table<Dense, Isa::GRANK_ISA>() {
-  return {add_cross_product, add_product, cholesky, cholesky_solve};
+  return {add_cross_product, add_product, cholesky, cholesky_solve, invert};
 }
 
 }  // namespace grank::kernels

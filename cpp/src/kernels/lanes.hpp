@@ -1,7 +1,8 @@
-// A register of doubles, for the files that are compiled once per instruction set.
+// A register of numbers, for the files that are compiled once per instruction set.
 #pragma once
 
 #include <cstring>
+#include <type_traits>
 
 namespace grank::kernels {
 
@@ -14,9 +15,13 @@ constexpr int kLanes = 2;
 #endif
 
 using Doubles = double __attribute__((vector_size(kLanes * sizeof(double))));
+using Floats = float __attribute__((vector_size(sizeof(Doubles))));
+template <class Real>
+using Lanes = std::conditional_t<std::is_same_v<Real, double>, Doubles, Floats>;
 
-static inline Doubles load(const double* values) {
-  Doubles lanes;
+template <class Real>
+static inline Lanes<Real> load(const Real* values) {
+  Lanes<Real> lanes;
   std::memcpy(&lanes, values, sizeof lanes);
   return lanes;
 }

@@ -12,28 +12,29 @@ namespace {
 constexpr Index kBlock = 2048;
 constexpr int kGroup = 4;
 
-template <int count>
-void subtract_group(const double* const* columns, const double* weights, Index first, Index last,
-                    double* __restrict out) {
+template <int count, class Real>
+void subtract_group(const Real* const* columns, const Real* weights, Index first, Index last,
+                    Real* __restrict out) {
   for (Index k = first; k < last; ++k) {
-    double value = out[k];
+    Real value = out[k];
     for (int i = 0; i < count; ++i) value -= weights[i] * columns[i][k];
     out[k] = value;
   }
 }
 
-void subtract(const double* base, const double* const* columns, const double* weights, Index count,
-              Index n, double* out) {
+template <class Real>
+void subtract(const Real* base, const Real* const* columns, const Real* weights, Index count,
+              Index n, Real* out) {
   for (Index first = 0; first < n; first += kBlock) {
     const Index last = std::min(n, first + kBlock);
-    const std::size_t bytes = (last - first) * sizeof(double);
+    const std::size_t bytes = (last - first) * sizeof(Real);
     if (base == nullptr) {
       std::memset(out + first, 0, bytes);
     } else if (base != out) {
       std::memcpy(out + first, base + first, bytes);
     }
-    const double* group[kGroup];
-    double factors[kGroup];
+    const Real* group[kGroup];
+    Real factors[kGroup];
     int held = 0;
     for (Index i = 0; i < count; ++i) {
       if (weights[i] == 0) continue;
@@ -143,7 +144,8 @@ Index exceeding(const double* values, const double* limits, Index n, double shar
 
 template <>
 Vectors table<Vectors, Isa::GRANK_ISA>() {
-  return {subtract, dots, add_dots, moments, distance, rescale, pair_distances, exceeding};
+  return {subtract<double>, subtract<float>, dots,           add_dots, moments,
+          distance,         rescale,         pair_distances, exceeding};
 }
 
 }  // namespace grank::kernels

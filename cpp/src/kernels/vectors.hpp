@@ -1,4 +1,4 @@
-// Passes over long vectors, in double precision.
+// Passes over long vectors.
 #pragma once
 
 #include "grank/basics.hpp"
@@ -14,6 +14,9 @@ struct Vectors {
   /// out = base - sum_i weights[i] * columns[i]. A null base is zero, and out may be base.
   void (*subtract)(const double* base, const double* const* columns, const double* weights,
                    Index count, Index n, double* out);
+  /// The same in single precision.
+  void (*subtract_floats)(const float* base, const float* const* columns, const float* weights,
+                          Index count, Index n, float* out);
   /// out[i] = columns[i] . vector.
   void (*dots)(const double* const* columns, Index count, const double* vector, Index n,
                double* out);

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <type_traits>
 
 #include "kernels/lanes.hpp"
 #include "kernels/vectors.hpp"
@@ -13,16 +14,13 @@
 namespace grank::kernels {
 namespace {
 
-constexpr double kBoundTolerance = 1e-11;
-constexpr double kSmallestPivot = 1e-9;
+template <class Real>
+constexpr bool kExact = std::is_same_v<Real, double>;
+template <class Real>
+constexpr double kBoundTolerance = kExact<Real> ? 1e-11 : 1e-4;
+template <class Real>
+constexpr double kSmallestPivot = kExact<Real> ? 1e-9 : 1e-5;
 constexpr std::int64_t kNoKink = INT64_MAX;
-
-/// Reads on to the end of a register, where the vectors must be padded.
-double short_dot(const double* a, const double* b, Index n) {
-  Doubles sums{};
-  for (Index i = 0; i < n; i += kLanes) sums += load(a + i) * load(b + i);
-  return total(sums);
-}
 
 struct Edge {
   Index place = -1;
@@ -30,14 +28,32 @@ struct Edge {
   double length = 0;
 };
 
-/// `squares` holds the squared length of each row of the inverse.
-Edge steepest_edge(const Walk& w, const double* squares) {
+/// The scratch of a walk.
+template <class Real>
+struct Work {
+  explicit Work(const Walk<Real>& w)
+      : squares(w.scratch),
+        row(squares + w.stride),
+        column(row + w.stride),
+        shift(column + w.stride),
+        rates(shift + w.stride) {}
+
+  Real* squares;  ///< The squared length of each row of the inverse.
+  Real* row;      ///< That of the edge.
+  Real* column;   ///< The column of A that enters.
+  Real* shift;    ///< The change in Av from the columns that move to their other bound.
+  Real* rates;    ///< At which the reduced costs fall along the edge.
+};
+
+template <class Real>
+Edge steepest_edge(const Vertex& w, const Real* squares) {
   Edge best;
   double best_slope = 0;
   for (Index i = 0; i < w.rows; ++i) {
     const double value = w.basic_values[i];
     const double excess = value - std::clamp(value, w.lower[w.basis[i]], w.upper[w.basis[i]]);
-    if (excess * excess <= best_slope * squares[i] || std::abs(excess) <= kBoundTolerance) continue;
+    if (excess * excess <= best_slope * squares[i] || std::abs(excess) <= kBoundTolerance<Real>)
+      continue;
     best_slope = excess * excess / squares[i];
     best = {i, excess, squares[i]};
   }
@@ -45,12 +61,29 @@ Edge steepest_edge(const Walk& w, const double* squares) {
   return best;
 }
 
+/// Sets the ray and the rates along the edge.
+template <class Real>
+void aim(const Walk<Real>& w, const Edge& edge, const Work<Real>& work) {
+  const Real sign = edge.excess > 0 ? 1 : -1;
+  for (Index j = 0; j < w.rows; ++j) {
+    work.row[j] = w.inverse[j * w.stride + edge.place];
+    w.ray[j] = sign * work.row[j];
+    work.column[j] = -sign * work.row[j];
+  }
+  if constexpr (kExact<Real>) {
+    vectors().subtract(nullptr, w.matrix, work.column, w.rows, w.cols, work.rates);
+  } else {
+    vectors().subtract_floats(nullptr, w.matrix, work.column, w.rows, w.cols, work.rates);
+  }
+}
+
 /// The kinks along an edge, nearest first. A key is a distance whose low bits hold the column, so
 /// that an integer minimum finds both. Keys are dealt into piles, each with its minimum at hand.
 class Kinks {
  public:
-  Kinks(const Walk& w, const double* __restrict rates, double smallest_rate)
-      : keys_(reinterpret_cast<std::int64_t*>(w.scratch + w.cols)),
+  template <class Real>
+  Kinks(const Vertex& w, const Real* __restrict rates, double smallest_rate)
+      : keys_(w.keys),
         minima_(keys_ + w.cols),
         count_(w.cols),
         piles_(
@@ -93,76 +126,110 @@ class Kinks {
   Index count_, piles_, mask_;
 };
 
-/// Passes kinks while the slope lasts, and returns the one that stops it. `shift` collects the
-/// change in Av from the passed columns, which move to their other bound.
-Index pass_kinks(const Walk& w, const Edge& edge, const double* rates, double* shift) {
-  Kinks kinks(w, rates, kSmallestPivot * edge.length);
+/// Passes kinks while the slope lasts, and returns the one that stops it. The passed columns move
+/// to their other bound.
+template <class Real>
+Index pass_kinks(const Walk<Real>& w, const Edge& edge, const Work<Real>& work) {
+  Kinks kinks(w, work.rates, kSmallestPivot<Real> * edge.length);
   double slope = std::abs(edge.excess);
-  for (Index i = 0; i < w.rows; ++i) shift[i] = 0;
+  for (Index i = 0; i < w.rows; ++i) work.shift[i] = 0;
   for (Index q = kinks.pop(); q >= 0; q = kinks.pop()) {
     const double move = w.side[q] * (w.upper[q] - w.lower[q]);
-    slope -= move * rates[q];
-    if (slope <= kBoundTolerance) return q;
+    slope -= move * work.rates[q];
+    if (slope <= kBoundTolerance<Real>) return q;
     w.side[q] = -w.side[q];
-    for (Index i = 0; i < w.rows; ++i) shift[i] += move * w.matrix[i][q];
+    for (Index i = 0; i < w.rows; ++i) work.shift[i] += static_cast<Real>(move) * w.matrix[i][q];
   }
   return -1;
 }
 
-/// Brings `entering` into the basis, and makes up for `shift`, in one pass over the inverse.
-void exchange(const Walk& w, const Edge& edge, Index entering, const double* shift, double* column,
-              double* squares) {
+/// Eliminates the entering column from `count` registers of rows of the inverse, from `first` on,
+/// and takes the shift off their basic values.
+template <class Real, int count>
+void eliminate(const Walk<Real>& w, const Work<Real>& work, Index first) {
+  constexpr Index kWidth = sizeof(Lanes<Real>) / sizeof(Real);
+  const Index m = w.rows, stride = w.stride;
+  Real* const strip = w.inverse + first;
+  Lanes<Real> rates[count] = {}, moves[count] = {}, squares[count] = {};
+  for (Index j = 0; j < m; ++j) {
+    for (int r = 0; r < count; ++r) {
+      const Lanes<Real> entries = load(strip + j * stride + r * kWidth);
+      rates[r] += work.column[j] * entries;
+      moves[r] += work.shift[j] * entries;
+    }
+  }
+  const Real* const row = work.row;
+  for (Index j = 0; j < m; ++j) {
+    const Real factor = row[j];
+    for (int r = 0; r < count; ++r) {
+      Real* place = strip + j * stride + r * kWidth;
+      const Lanes<Real> entries = load(place) - factor * rates[r];
+      std::memcpy(place, &entries, sizeof entries);
+      squares[r] += entries * entries;
+    }
+  }
+  std::memcpy(work.squares + first, squares, sizeof squares);
+  Real fall[count * kWidth];
+  std::memcpy(fall, moves, sizeof moves);
+  for (Index i = 0; i < std::min(count * kWidth, m - first); ++i)
+    w.basic_values[first + i] -= fall[i];
+}
+
+/// Brings `entering` into the basis, and makes up for the shift.
+template <class Real>
+void exchange(const Walk<Real>& w, const Edge& edge, Index entering, const Work<Real>& work) {
+  constexpr Index kWidth = sizeof(Lanes<Real>) / sizeof(Real);
   const Index m = w.rows, leaving = w.basis[edge.place];
   const bool above = edge.excess > 0;
-  for (Index i = 0; i < m; ++i) column[i] = w.matrix[i][entering];
-  double* pivot_row = w.inverse + edge.place * w.stride;
-  const double scale = 1 / short_dot(pivot_row, column, m);
-  const double reached = w.basic_values[edge.place] - short_dot(pivot_row, shift, m);
-  const double move = (reached - (above ? w.upper : w.lower)[leaving]) * scale;
-  for (Index j = 0; j < m; ++j) pivot_row[j] *= scale;
-  squares[edge.place] *= scale * scale;
-  for (Index i = 0; i < m; ++i) {
-    if (i == edge.place) continue;
-    double* row = w.inverse + i * w.stride;
-    const double rate = short_dot(row, column, m);
-    w.basic_values[i] -= short_dot(row, shift, m) + move * rate;
-    Doubles sums{};
-    for (Index j = 0; j < m; j += kLanes) {
-      const Doubles entries = load(row + j) - rate * load(pivot_row + j);
-      std::memcpy(row + j, &entries, sizeof entries);
-      sums += entries * entries;
-    }
-    squares[i] = total(sums);
+  for (Index j = 0; j < m; ++j) work.column[j] = w.matrix[j][entering];
+  Real pivot = 0, lost = 0;
+#pragma omp simd reduction(+ : pivot, lost)
+  for (Index j = 0; j < m; ++j) {
+    pivot += work.row[j] * work.column[j];
+    lost += work.row[j] * work.shift[j];
   }
+  const Real scale = 1 / pivot;
+  const double move =
+      (w.basic_values[edge.place] - lost - (above ? w.upper : w.lower)[leaving]) * scale;
+  for (Index j = 0; j < m; ++j) {
+    work.row[j] *= scale;
+    work.shift[j] += static_cast<Real>(move) * work.column[j];
+  }
+  Index first = 0;
+  for (; first + 3 * kWidth < m; first += 4 * kWidth) eliminate<Real, 4>(w, work, first);
+  if (first + 2 * kWidth < m) {
+    eliminate<Real, 3>(w, work, first);
+  } else if (first + kWidth < m) {
+    eliminate<Real, 2>(w, work, first);
+  } else if (first < m) {
+    eliminate<Real, 1>(w, work, first);
+  }
+  for (Index j = 0; j < m; ++j) w.inverse[j * w.stride + edge.place] = work.row[j];
+  work.squares[edge.place] = static_cast<Real>(edge.length * edge.length) * scale * scale;
   w.basic_values[edge.place] = (w.side[entering] > 0 ? w.lower : w.upper)[entering] + move;
   w.side[entering] = 0;
   w.side[leaving] = w.lower[leaving] == w.upper[leaving] ? 0 : above ? -1 : 1;
   w.basis[edge.place] = entering;
 }
 
-WalkEnd walk(const Walk& w, Index most_steps) {
-  double* rates = w.scratch;
-  double* shift = w.scratch + 3 * w.cols;
-  double* column = shift + w.stride;
-  double* squares = column + w.stride;
-  std::fill(shift, squares, 0.0);
-  for (Index i = 0; i < w.rows; ++i) {
-    squares[i] = short_dot(w.inverse + i * w.stride, w.inverse + i * w.stride, w.rows);
+template <class Real>
+WalkEnd walk(const Walk<Real>& w, Index most_steps) {
+  const Work<Real> work(w);
+  for (Index i = 0; i < w.rows; ++i) work.squares[i] = 0;
+  for (Index j = 0; j < w.rows; ++j) {
+    const Real* column = w.inverse + j * w.stride;
+    for (Index i = 0; i < w.rows; ++i) work.squares[i] += column[i] * column[i];
   }
   for (Index step = 0; step < most_steps; ++step) {
-    const Edge edge = steepest_edge(w, squares);
+    const Edge edge = steepest_edge(w, work.squares);
     if (edge.place < 0) return WalkEnd::vertex;
-    const double* row = w.inverse + edge.place * w.stride;
-    for (Index i = 0; i < w.rows; ++i) w.ray[i] = edge.excess > 0 ? row[i] : -row[i];
-    for (Index i = 0; i < w.rows; ++i) column[i] = -w.ray[i];
-    vectors().subtract(nullptr, w.matrix, column, w.rows, w.cols, rates);
-
-    const Index entering = pass_kinks(w, edge, rates, shift);
+    aim(w, edge, work);
+    const Index entering = pass_kinks(w, edge, work);
     if (entering < 0) return WalkEnd::ray;
-    const double distance = w.reduced_cost[entering] / rates[entering];
-    for (Index q = 0; q < w.cols; ++q) w.reduced_cost[q] -= distance * rates[q];
+    const double distance = w.reduced_cost[entering] / work.rates[entering];
+    for (Index q = 0; q < w.cols; ++q) w.reduced_cost[q] -= distance * work.rates[q];
     for (Index i = 0; i < w.rows; ++i) w.duals[i] += distance * w.ray[i];
-    exchange(w, edge, entering, shift, column, squares);
+    exchange(w, edge, entering, work);
   }
   return WalkEnd::gave_up;
 }
@@ -171,7 +238,7 @@ WalkEnd walk(const Walk& w, Index most_steps) {
 
 template <>
 VertexWalk table<VertexWalk, Isa::GRANK_ISA>() {
-  return {walk};
+  return {walk<double>, walk<float>};
 }
 
 }  // namespace grank::kernels

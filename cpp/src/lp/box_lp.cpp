@@ -1,10 +1,10 @@
 #include "lp/box_lp.hpp"
 
-#include <Eigen/LU>
 #include <algorithm>
 #include <cmath>
 #include <numeric>
 
+#include "kernels/dense.hpp"
 #include "kernels/vectors.hpp"
 #include "kernels/vertex_walk.hpp"
 #include "support/random.hpp"
@@ -14,7 +14,7 @@ namespace {
 
 constexpr double kAllowedExcess = 1e-9;
 constexpr Index kStepsPerRow = 12;
-constexpr Index kCachedEntries = 60'000;
+constexpr Index kCachedEntries = 40'000;
 constexpr Index kUninterruptedWork = 300'000'000;
 
 }  // namespace
@@ -26,8 +26,14 @@ void BoxLp::reset(const std::vector<double>& rhs, const std::vector<double>& sla
   if (std::ssize(matrix_) < m) matrix_.resize(m);
   for (auto& entries : matrix_) entries.clear();
   for (Index i = 0; i < m; ++i) add_column(0, -slack_bounds[i], slack_bounds[i]);
+  for (Index i = 0; i < m; ++i) row(i)[i] = 1;
+  take_slack_basis();
+}
+
+void BoxLp::take_slack_basis() {
+  const Index m = rows();
   inverse_ = zeros(m, m);
-  for (Index i = 0; i < m; ++i) row(i)[i] = inverse_(i, i) = 1;
+  for (Index i = 0; i < m; ++i) inverse_(i, i) = 1;
   basis_.resize(m);
   std::iota(basis_.begin(), basis_.end(), 0);
   duals_.assign(m, 0);
@@ -70,19 +76,22 @@ double BoxLp::balance() {
   for (Index q = 0; q < cols(); ++q) values_[q] = side_[q] < 0 ? upper_[q] : lower_[q];
   for (const Index q : basis_) values_[q] = 0;
   std::vector<double> lack(m);
-  for (int pass = 0; pass < 2; ++pass) {
-    kernels::vectors().dots(row_pointers_.data(), m, values_.data(), cols(), lack.data());
-    for (Index i = 0; i < m; ++i) lack[i] = rhs_[i] - lack[i];
-    for (Index i = 0; i < m; ++i) {
-      values_[basis_[i]] += std::inner_product(lack.begin(), lack.end(), inverse_.column(i), 0.0);
+  kernels::vectors().dots(row_pointers_.data(), m, values_.data(), cols(), lack.data());
+  for (Index i = 0; i < m; ++i) lack[i] = rhs_[i] - lack[i];
+  basic_values_.assign(m, 0);
+  for (int pass = 0;; ++pass) {
+    for (Index j = 0; j < m; ++j) {
+      for (Index i = 0; i < m; ++i) basic_values_[i] += lack[j] * inverse_(i, j);
+    }
+    if (pass == 1) break;
+    for (Index j = 0; j < m; ++j) {
+      for (Index i = 0; i < m; ++i) lack[j] -= matrix_[j][basis_[i]] * basic_values_[i];
     }
   }
   double excess = 0;
-  basic_values_.resize(m);
   for (Index i = 0; i < m; ++i) {
     const Index q = basis_[i];
-    basic_values_[i] = values_[q];
-    values_[q] = std::clamp(values_[q], lower_[q], upper_[q]);
+    values_[q] = std::clamp(basic_values_[i], lower_[q], upper_[q]);
     const double error =
         std::abs(values_[q] - basic_values_[i]) + std::abs(lack[i]) / (1 + std::abs(rhs_[i]));
     excess = std::isfinite(error) ? std::max(excess, error) : HUGE_VAL;
@@ -94,9 +103,7 @@ std::vector<double> BoxLp::duals_for(const std::vector<double>& basic_costs) con
   const Index m = rows();
   std::vector<double> duals(m), lack = basic_costs;
   for (int pass = 0;; ++pass) {
-    for (Index i = 0; i < m; ++i) {
-      for (Index j = 0; j < m; ++j) duals[j] += lack[i] * inverse_(j, i);
-    }
+    for (Index j = 0; j < m; ++j) duals[j] += kernels::dot(inverse_.column(j), lack.data(), m);
     if (pass == 1) return duals;
     for (Index j = 0; j < m; ++j) {
       for (Index i = 0; i < m; ++i) lack[i] -= matrix_[j][basis_[i]] * duals[j];
@@ -111,41 +118,37 @@ std::vector<double> BoxLp::basic(const std::vector<double>& columnwise) const {
   return values;
 }
 
-kernels::Walk BoxLp::start_walk() {
+kernels::Walk<double> BoxLp::start_walk() {
   team_.throw_if_cancelled();
   price();
   balance();
   ray_.resize(rows());
-  scratch_.resize(3 * cols() + 3 * inverse_.stride());
-  return {rows(),
-          cols(),
+  keys_.resize(2 * cols());
+  scratch_.resize(kernels::scratch_size(cols(), inverse_.stride()));
+  return {{rows(), cols(), lower_.data(), upper_.data(), basis_.data(), basic_values_.data(),
+           side_.data(), reduced_cost_.data(), duals_.data(), ray_.data(), keys_.data()},
           row_pointers_.data(),
-          lower_.data(),
-          upper_.data(),
-          basis_.data(),
           inverse_.column(0),
           inverse_.stride(),
-          basic_values_.data(),
-          side_.data(),
-          reduced_cost_.data(),
-          duals_.data(),
-          ray_.data(),
           scratch_.data()};
 }
 
 /// Walks most of the way on shortlists, which shrink as fewer columns change sides.
 void BoxLp::approach() {
   constexpr int kMostLegs = 24;
-  const kernels::Walk walk = start_walk();
+  const kernels::Walk<double> walk = start_walk();
+  shortlist_.begin(walk);
   Index size = cols();
   for (int leg = 0; leg < kMostLegs; ++leg) {
     const std::vector<double> before = side_;
-    if (shortlist_.walk(walk, size, rows() / 2) != kernels::WalkEnd::gave_up) return;
+    if (shortlist_.walk(walk, size, 3 * rows() / 4) != kernels::WalkEnd::gave_up) break;
     start_walk();
     Index changed = 0;
     for (Index q = 0; q < cols(); ++q) changed += static_cast<Index>(side_[q] != before[q]);
-    size = std::min(cols(), rows() + std::max(2 * rows(), 4 * changed));
+    size = std::min(cols(), rows() + 4 * std::max(rows(), changed));
   }
+  // Only the basis is kept of what was done in single precision.
+  if (!factorise()) take_slack_basis();
 }
 
 Status BoxLp::guess() {
@@ -181,15 +184,18 @@ Basis BoxLp::highs_basis() const {
   return basis;
 }
 
-bool BoxLp::invert_basis() {
+/// Computes the inverse and the duals of the basis afresh. False if it is singular.
+bool BoxLp::factorise() {
   const Index m = rows();
-  Eigen::MatrixXd transposed(m, m);
+  Matrix columns(m, m);
   for (Index i = 0; i < m; ++i) {
-    for (Index j = 0; j < m; ++j) transposed(j, i) = matrix_[i][basis_[j]];
+    for (Index j = 0; j < m; ++j) columns(i, j) = matrix_[i][basis_[j]];
   }
-  const Eigen::MatrixXd inverse = transposed.partialPivLu().inverse();
-  for (Index i = 0; i < m; ++i) std::copy_n(inverse.col(i).data(), m, inverse_.column(i));
-  return inverse.allFinite();
+  if (!kernels::dense().invert({columns.column(0), m, m, columns.stride()},
+                               {inverse_.column(0), m, m, inverse_.stride()}))
+    return false;
+  duals_ = duals_for(basic(cost_));
+  return true;
 }
 
 /// Recomputes the vertex from HiGHS's basis, since its own values are only good to its tolerances.
@@ -201,9 +207,7 @@ bool BoxLp::adopt(const Basis& basis) {
     side_[q] = place == Place::basic ? 0 : place == Place::lower ? 1 : -1;
     if (place == Place::basic) basis_.push_back(q);
   }
-  if (std::ssize(basis_) != rows() || !invert_basis()) return false;
-  duals_ = duals_for(basic(cost_));
-  return std::isfinite(balance());
+  return std::ssize(basis_) == rows() && factorise() && std::isfinite(balance());
 }
 
 Status BoxLp::solve() {

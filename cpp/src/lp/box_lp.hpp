@@ -41,9 +41,10 @@ class BoxLp {
   std::vector<double> basic(const std::vector<double>& columnwise) const;
   void price();
   double balance();
-  kernels::Walk start_walk();
+  kernels::Walk<double> start_walk();
   void approach();
-  bool invert_basis();
+  void take_slack_basis();
+  bool factorise();
   LinearProgram sparse_form(double cost_scale) const;
   Basis highs_basis() const;
   bool adopt(const Basis& basis);
@@ -55,9 +56,10 @@ class BoxLp {
   std::vector<const double*> row_pointers_;
   std::vector<double> rhs_, cost_, exact_cost_, lower_, upper_;
   std::vector<Index> basis_;
-  Matrix inverse_;  // Of the basis, transposed.
+  Matrix inverse_;  // Of the basis.
   std::vector<double> basic_values_, side_, reduced_cost_, values_, duals_, ray_;
   std::vector<double> scratch_;
+  std::vector<std::int64_t> keys_;
 };
 
 }  // namespace grank::lp
