@@ -52,7 +52,7 @@ struct HessianChoice {
     // This close, the gradient jumps too much to say anything about the curvature.
     if (step.swaps < 30 * static_cast<double>(problem.size())) return;
     const bool long_way = step.steps > 1 && step.swaps > 1000 * few_swaps(problem);
-    measured = measured || shrinkage > (long_way ? 0.2 : 0.5) || (step.steps > 0 && misfit > 0.3);
+    measured = measured || (long_way && shrinkage > 0.2) || (step.steps > 0 && misfit > 0.3);
     if (misfit > 0.08) stiffness *= met;
   }
 };
@@ -197,11 +197,14 @@ Approach Newton::approach(Subproblem& problem, const double* response, double sc
       curvature_.measure(problem, point.ranking, narrowest, team_);
     }
     const double swaps = propose(problem, point, state.density, perturbed);
-    if (!hessian.measured && lasso_.smallest_pivot() < kCoarsestPivot * 4 * state.density) {
+    const double shrinkage = swaps / std::exchange(state.swaps, swaps);
+    const bool collinear = lasso_.smallest_pivot() < kCoarsestPivot * 4 * state.density;
+    // An assumed Hessian that stalls is too stiff somewhere, so it also underrates the swaps.
+    if (!hessian.measured && (collinear || (shrinkage > 0.5 && swaps > few_swaps(problem)))) {
       hessian.measured = true;
+      state.swaps = HUGE_VAL;
       continue;
     }
-    const double shrinkage = swaps / std::exchange(state.swaps, swaps);
     // Each stall suggests that the noise of the gradient is higher than a smooth model has it.
     stalls += static_cast<int>(shrinkage > 0.5);
     state.arrived = swaps <= few_swaps(problem) * (1 + stalls / (perturbed ? 4.0 : 1.0));
