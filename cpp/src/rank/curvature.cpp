@@ -4,7 +4,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "kernels/dense.hpp"
+#include "kernels/cross_products.hpp"
 #include "support/gather.hpp"
 
 namespace grank::rank {
@@ -12,6 +12,7 @@ namespace {
 
 constexpr Index kBlock = 12;
 constexpr Index kChunk = 40 * kBlock;
+constexpr Index kStrip = 6;  // Of columns, in which the lower triangle is summed.
 
 /// Writes a column's values at these rows, centred and scaled block by block.
 void gather_centred(const double* column, const Row* rows, Index count, const double* roots,
@@ -77,9 +78,16 @@ void Curvature::measure(const Subproblem& problem, const Ranking& ranking, doubl
       gather_centred(problem.columns[i], ranking.order() + start, count, roots_.data(),
                      &gathered_[i * count]);
     }
-    const kernels::Block<const double> block{gathered_.data(), count, size_, count};
-    kernels::dense().add_cross_product(block, block, 4 / static_cast<double>(n),
-                                       {hessian_.data(), size_, size_, size_});
+    for (Index j = 0; j < size_; j += kStrip) {
+      const Index height = size_ - j, width = std::min(kStrip, height);
+      const double* columns = &gathered_[j * count];
+      kernels::cross_products().add({columns, count, height, count}, {columns, count, width, count},
+                                    4 / static_cast<double>(n),
+                                    {&hessian_[j * size_ + j], height, width, size_});
+    }
+  }
+  for (Index j = 0; j < size_; ++j) {
+    for (Index i = 0; i < j; ++i) hessian_[j * size_ + i] = hessian_[i * size_ + j];
   }
   // A column that is constant within every block still needs a finite step.
   const double least = 1e-4 / std::max(ranking.loss(), narrowest);
