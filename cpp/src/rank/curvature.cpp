@@ -58,8 +58,11 @@ double Curvature::update(const std::vector<double>& step, const std::vector<doub
   return met / modelled;
 }
 
-void Curvature::measure(const Subproblem& problem, const Ranking& ranking, double narrowest,
-                        const Team& team) {
+/// Sums the products of weighted, centred columns, which fill(start, count) leaves in gathered_
+/// for one chunk of rows after another.
+template <class Fill>
+void Curvature::sum_products(const Subproblem& problem, double least_diagonal, const Team& team,
+                             const Fill& fill) {
   const Index n = problem.rows();
   size_ = problem.size();
   hessian_.assign(size_ * size_, 0);
@@ -67,6 +70,45 @@ void Curvature::measure(const Subproblem& problem, const Ranking& ranking, doubl
   for (Index start = 0; start < n; start += kChunk) {
     team.throw_if_cancelled();
     const Index count = std::min(kChunk, n - start);
+    fill(start, count);
+    for (Index j = 0; j < size_; j += kStrip) {
+      const Index height = size_ - j, width = std::min(kStrip, height);
+      const double* columns = &gathered_[j * count];
+      kernels::cross_products().add({columns, count, height, count}, {columns, count, width, count},
+                                    4 / static_cast<double>(n),
+                                    {&hessian_[j * size_ + j], height, width, size_});
+    }
+  }
+  for (Index j = 0; j < size_; ++j) {
+    for (Index i = 0; i < j; ++i) hessian_[j * size_ + i] = hessian_[i * size_ + j];
+    // A column that is constant where the weight lies still needs a finite step.
+    double& diagonal = hessian_[j * size_ + j];
+    diagonal = std::max(diagonal * (1 + 1e-12), least_diagonal);
+  }
+}
+
+void Curvature::weigh(const Subproblem& problem, const double* densities, const Team& team) {
+  const Index n = problem.rows();
+  const double total = std::reduce(densities, densities + n);
+  std::vector<double> sums;
+  problem.correlate(densities, sums);
+  sum_products(problem, 1e-4 * total / static_cast<double>(n), team, [&](Index start, Index count) {
+    roots_.resize(count);
+    for (Index p = 0; p < count; ++p) roots_[p] = std::sqrt(densities[start + p]);
+    for (Index i = 0; i < size_; ++i) {
+      const double centre = sums[i] / total;
+      const double* column = problem.columns[i] + start;
+      double* __restrict out = &gathered_[i * count];
+      for (Index p = 0; p < count; ++p) out[p] = (column[p] - centre) * roots_[p];
+    }
+  });
+}
+
+void Curvature::measure(const Subproblem& problem, const Ranking& ranking, double narrowest,
+                        const Team& team) {
+  const Index n = problem.rows();
+  const double least = 1e-4 / std::max(ranking.loss(), narrowest);
+  sum_products(problem, least, team, [&](Index start, Index count) {
     const double* values = ranking.values() + start;
     roots_.clear();
     for (Index first = 0; first < count; first += kBlock) {
@@ -78,23 +120,7 @@ void Curvature::measure(const Subproblem& problem, const Ranking& ranking, doubl
       gather_centred(problem.columns[i], ranking.order() + start, count, roots_.data(),
                      &gathered_[i * count]);
     }
-    for (Index j = 0; j < size_; j += kStrip) {
-      const Index height = size_ - j, width = std::min(kStrip, height);
-      const double* columns = &gathered_[j * count];
-      kernels::cross_products().add({columns, count, height, count}, {columns, count, width, count},
-                                    4 / static_cast<double>(n),
-                                    {&hessian_[j * size_ + j], height, width, size_});
-    }
-  }
-  for (Index j = 0; j < size_; ++j) {
-    for (Index i = 0; i < j; ++i) hessian_[j * size_ + i] = hessian_[i * size_ + j];
-  }
-  // A column that is constant within every block still needs a finite step.
-  const double least = 1e-4 / std::max(ranking.loss(), narrowest);
-  for (Index i = 0; i < size_; ++i) {
-    double& diagonal = hessian_[i * size_ + i];
-    diagonal = std::max(diagonal * (1 + 1e-12), least);
-  }
+  });
 }
 
 }  // namespace grank::rank

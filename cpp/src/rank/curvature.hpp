@@ -13,6 +13,10 @@ class Curvature {
   /// Takes the columns to be independent of the residuals. It costs no pass over the rows.
   void assume_independence(const Subproblem& problem, double density);
 
+  /// Weighs each row by the density at its residual, about one centre for all. It needs no sort,
+  /// and is nearly right for long tails.
+  void weigh(const Subproblem& problem, const double* densities, const Team& team);
+
   /// Measures it on blocks of neighbouring residuals. That is right for long tails, and also for
   /// groups of nearly tied rows, which make some directions far stiffer than others.
   void measure(const Subproblem& problem, const Ranking& ranking, double narrowest,
@@ -25,6 +29,10 @@ class Curvature {
   gram::GramView view() const { return {hessian_.data(), size_, size_}; }
 
  private:
+  template <class Fill>
+  void sum_products(const Subproblem& problem, double least_diagonal, const Team& team,
+                    const Fill& fill);
+
   Index size_ = 0;
   std::vector<double> hessian_, gathered_, roots_;
   std::vector<Index> variables_;  // Those whose correlations_ are at hand.

@@ -2,12 +2,14 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <utility>
 
 namespace grank::rank {
 namespace {
 
 constexpr int kMostSteps = 40;
+constexpr int kManySteps = 8;
 constexpr int kMostTrials = 12;
 constexpr int kLassoRounds = 20;
 constexpr Index kLeastSmoothedRows = 256;
@@ -47,15 +49,22 @@ struct HessianChoice {
   /// `shrinkage` times the swaps of the one before.
   void learn(const Subproblem& problem, const Approach& step, double shrinkage, double met) {
     const double misfit = std::abs(met - 1);
-    reusable = measured && misfit < 0.12;
+    // This close, the gradient jumps, which passes for more curvature.
+    const bool close = step.swaps < 30 * static_cast<double>(problem.size());
+    const bool costly = problem.rows() >= kLeastSmoothedRows;
+    reusable = measured && (misfit < 0.12 || (close && costly && met > 0.7));
     measured = measured || met == 0;
-    // This close, the gradient jumps too much to say anything about the curvature.
-    if (step.swaps < 30 * static_cast<double>(problem.size())) return;
+    if (close) return;
     const bool long_way = step.steps > 1 && step.swaps > 1000 * few_swaps(problem);
     measured = measured || (long_way && shrinkage > 0.2) || (step.steps > 0 && misfit > 0.3);
     if (misfit > 0.08) stiffness *= met;
   }
 };
+
+std::vector<double> difference(std::vector<double> a, const std::vector<double>& b) {
+  std::ranges::transform(a, b, a.begin(), std::minus());
+  return a;
+}
 
 struct Sample {
   double t, value, slope;
@@ -136,39 +145,46 @@ double Newton::search_line(const Subproblem& problem, const double* response, do
   return std::clamp((1 - last.slope / first.slope) / last.t, 0.25, 4.0);
 }
 
-/// Quasi-Newton steps that need no sort. Returns their number.
-int Newton::approach_smoothed(Subproblem& problem, const double* response, Iterate& point) {
+/// Quasi-Newton steps that need no sort. Returns whether they found the columns to be far from
+/// independent of the residuals.
+bool Newton::approach_smoothed(Subproblem& problem, const double* response, Iterate& point) {
   const double error = SmoothedGradient::error_in_swaps(problem);
-  if (problem.excess * pair_count(problem.rows()) < 50 * error) return 0;
-  const double density = smoothed_.evaluate(problem, response, point);
-  if (!(density > 0)) return 0;
+  if (problem.excess * pair_count(problem.rows()) < 50 * error) return false;
+  double density = smoothed_.evaluate(problem, response, point);
+  if (!(density > 0)) return false;
   curvature_.assume_independence(problem, density);
-  const Index k = problem.size();
-  std::vector<double> step(k), change(k);
   double previous = 0;
-  for (int steps = 0; steps < kMostSteps; ++steps) {
+  bool weighed = false;
+  Index steps = 0;
+  for (Index next_weighing = 2; steps < kMostSteps; ++steps) {
     team_.throw_if_cancelled();
     const double swaps = propose(problem, point, density, false);
     const bool collinear = lasso_.smallest_pivot() < kCoarsestPivot * 4 * density;
-    if (collinear || !(swaps > error && swaps < HUGE_VAL)) return steps;
+    if (collinear || !(swaps > error && swaps < HUGE_VAL)) break;
     origin_ = std::exchange(point.coef, target_);
     // If this step gains as much as the last, the histogram has no more to give.
-    if (swaps < 5 * error || swaps * swaps < error * previous) return steps + 1;
+    if (swaps < 5 * error || swaps * swaps < error * previous)
+      return weighed || steps >= kManySteps;
+    const bool slow = swaps > std::max(previous / 4, 100 * error);
     previous = swaps;
 
     const std::vector<double> gradient = point.gradient;
-    smoothed_.evaluate(problem, response, point);
-    for (Index i = 0; i < k; ++i) {
-      step[i] = point.coef[i] - origin_[i];
-      change[i] = gradient[i] - point.gradient[i];
+    const double density_there = smoothed_.evaluate(problem, response, point);
+    const double met =
+        curvature_.update(difference(point.coef, origin_), difference(gradient, point.gradient));
+    if (!(met > 0 && met < 2)) {  // Beyond 2, the step ended higher than it began.
+      point.coef = origin_;
+      point.gradient = gradient;
+      if (met == 0) break;
+    } else if (slow && steps >= next_weighing && density_there > 0) {
+      smoothed_.write_densities(problem.rows(), point);
+      curvature_.weigh(problem, point.scores.data(), team_);
+      density = density_there;
+      weighed = true;
+      next_weighing = steps + 3 + problem.size() / 8;  // So that the steps cost as much.
     }
-    const double met = curvature_.update(step, change);
-    if (met > 0 && met < 2) continue;  // Beyond 2, the step ended higher than it began.
-    point.coef = origin_;
-    point.gradient = gradient;
-    if (met == 0) return steps;
   }
-  return kMostSteps;
+  return weighed || steps > kManySteps;
 }
 
 Approach Newton::approach(Subproblem& problem, const double* response, double scale, bool perturbed,
@@ -178,8 +194,7 @@ Approach Newton::approach(Subproblem& problem, const double* response, double sc
   const double narrowest = 1e-14 * scale;
   HessianChoice hessian{.measured = perturbed || !problem.design->has_correlations()};
   if (!hessian.measured && n >= kLeastSmoothedRows) {
-    // Many steps mean that the columns are far from independent of the residuals.
-    hessian.measured = hessian.reusable = approach_smoothed(problem, response, point) > 8;
+    hessian.measured = hessian.reusable = approach_smoothed(problem, response, point);
   }
   point.evaluate(problem, response, false);
 

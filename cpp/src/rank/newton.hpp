@@ -27,7 +27,7 @@ class Newton {
                     Iterate& point);
 
  private:
-  int approach_smoothed(Subproblem& problem, const double* response, Iterate& point);
+  bool approach_smoothed(Subproblem& problem, const double* response, Iterate& point);
   double propose(const Subproblem& problem, const Iterate& point, double density, bool perturbed);
   double search_line(const Subproblem& problem, const double* response, double swaps,
                      Iterate& point);

@@ -22,7 +22,7 @@ double SmoothedGradient::error_in_swaps(const Subproblem& problem) {
 }
 
 /// Sets the score at each edge of a bin, and returns the mean density.
-double SmoothedGradient::tabulate(Index n, double scale) {
+double SmoothedGradient::tabulate(Index n) {
   const Index bins = std::ssize(counts_);
   const double half = 0.5 * static_cast<double>(bins), step = score_step(n);
   edges_.assign(bins + 1, 0);
@@ -34,7 +34,7 @@ double SmoothedGradient::tabulate(Index n, double scale) {
     density += pair_count(counts_[b]) * slack * slack;  // The bin is half scale / slack^2 wide.
   }
   edges_[bins] = static_cast<double>(n) * step;
-  return density * step / (half * scale);
+  return density * step / (half * scale_);
 }
 
 double SmoothedGradient::evaluate(const Subproblem& problem, const double* response,
@@ -43,16 +43,15 @@ double SmoothedGradient::evaluate(const Subproblem& problem, const double* respo
   const auto& vectors = kernels::vectors();
   double* places = point.residuals.data();
   counts_.assign(bin_count(n), 0);
-  double scale = 0;
   problem.for_each_block([&](const double* const* columns, Index first, Index size) {
     vectors.subtract(response + first, columns, point.coef.data(), k, size, places + first);
     if (first == 0) {
       const double absolutes = vectors.moments(places, size, 0, 1).absolutes;
-      scale = std::max(1.5 * absolutes / static_cast<double>(size), 1e-100);
+      scale_ = std::max(1.5 * absolutes / static_cast<double>(size), 1e-100);
     }
-    kernels::histogram().count(places + first, size, scale, std::ssize(counts_), counts_.data());
+    kernels::histogram().count(places + first, size, scale_, std::ssize(counts_), counts_.data());
   });
-  const double density = tabulate(n, scale);
+  const double density = tabulate(n);
 
   point.gradient.assign(k, 0);
   problem.for_each_block([&](const double* const* columns, Index first, Index size) {
@@ -60,6 +59,21 @@ double SmoothedGradient::evaluate(const Subproblem& problem, const double* respo
     vectors.add_dots(columns, k, point.scores.data(), size, point.gradient.data());
   });
   return density;
+}
+
+void SmoothedGradient::write_densities(Index n, Iterate& point) const {
+  constexpr Index kReach = 8;  // One bin holds too few rows, above all in the tails.
+  const Index bins = std::ssize(counts_);
+  const double half = 0.5 * static_cast<double>(bins);
+  // The scores rise by 4 / (n - 1) over all bins.
+  const double unit = static_cast<double>(n - 1) / (4 * half * scale_);
+  for (Index k = 0; k < n; ++k) {
+    const double place = point.residuals[k], slack = half - std::abs(place - half);
+    const auto bin = static_cast<Index>(place);
+    const Index low = std::max<Index>(bin - kReach, 0), high = std::min(bin + kReach + 1, bins);
+    const double rise = (edges_[high] - edges_[low]) / static_cast<double>(high - low);
+    point.scores[k] = unit * rise * slack * slack;
+  }
 }
 
 }  // namespace grank::rank
