@@ -17,6 +17,7 @@ KINDS = (
     "dependent",
     "exact_fit",
     "common_factor",
+    "skewed_factor",
 )
 
 
@@ -31,6 +32,8 @@ def regression(kind, n, d, rng):
         X[:, -1], X[:, -2] = X[:, 0] - 2 * X[:, 1], X[:, 0]
     elif kind == "common_factor":
         X += 2 * rng.standard_normal((n, 1))
+    elif kind == "skewed_factor":
+        X = np.exp(X + rng.standard_normal((n, 1)))
     coef = np.zeros(d)
     coef[: min(d, 4)] = rng.uniform(-1.5, 1.5, min(d, 4))
     y = X @ coef + (kind != "exact_fit") * noise

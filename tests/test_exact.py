@@ -82,6 +82,24 @@ def test_dual_proves_a_fit_with_many_coefficients(n, d):
     assert rank.certified_gap(X, y, fit) < 1e-9
 
 
+@pytest.mark.parametrize("kind", problems.KINDS)
+def test_dual_proves_a_fit_that_was_walked_in_single_precision(kind):
+    X, y = problems.regression(kind, 900, 70, np.random.default_rng(4))
+    fit = grank.rank_lasso(X, y, 1e-3 * X.std(axis=0))
+    assert rank.certified_gap(X, y, fit) < 1e-9
+
+
+@pytest.mark.parametrize(("n", "d"), [(1500, 80), (40_000, 10)])
+def test_skewed_columns_with_a_common_factor_get_the_optimum_that_highs_finds(n, d):
+    X, _ = problems.regression("skewed_factor", n, d, np.random.default_rng(5))
+    net = grank.fit(X, safeguards=False)
+    for j in range(0, d, d // 3):
+        Z, y, coef = rank.standardized_column(X, net, j)
+        expected = through_highs(Z, y, np.full(d - 1, net.lambdas[j]))
+        assert rank.certified_gap(Z, y, expected) < 1e-9
+        assert_allclose(coef, expected.coef, atol=1e-8)
+
+
 @pytest.mark.parametrize(("n", "d", "df"), [(50, 12, None), (50, 12, 3), (25, 40, None)])
 @pytest.mark.parametrize("tied", [False, True])
 def test_each_column_of_a_network_is_optimal(n, d, df, tied):

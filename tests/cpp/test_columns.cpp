@@ -21,6 +21,13 @@ FitOptions quick() {
   return options;
 }
 
+TEST(skewed_columns_are_certified) {
+  Vector values = chain(8000, 5, 6);
+  for (double& value : values) value = std::exp(1.5 * value);
+  const ColumnFits fits = fit_columns(MatrixView::column_major(values.data(), 8000, 5), quick());
+  CHECK(fits.indices.size() >= 8 && std::ranges::max(fits.duality_gap) < 1e-9);
+}
+
 TEST(each_column_finds_its_neighbour_in_a_chain) {
   const ColumnFits fits = fit_columns(table(), quick());
   for (Index j = 1; j < kCols; ++j) {

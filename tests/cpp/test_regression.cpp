@@ -77,6 +77,12 @@ TEST(both_paths_agree_on_many_rows) {
   }
 }
 
+TEST(both_paths_agree_on_many_coefficients) {
+  const Regression problem(400, 70, false);
+  const double guessed = problem.fit({0}, true).objective;
+  CHECK(std::abs(guessed - problem.fit({0}, false).objective) < 1e-9);
+}
+
 TEST(the_loss_is_the_mean_over_pairs) {
   const Vector residuals = gaussian(101, 4);
   CHECK(std::abs(rank_loss(residuals) - pairwise_loss(residuals)) < 1e-13);

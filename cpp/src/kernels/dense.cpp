@@ -36,9 +36,9 @@ void cholesky_solve(Block<const double> factor, Block<double> sides) {
   lower.transpose().triangularView<Eigen::Upper>().solveInPlace(solution);
 }
 
-bool invert(Block<const double> matrix, Block<double> out) {
+double invert(Block<const double> matrix, Block<double> out) {
   mapped(out) = mapped(matrix).partialPivLu().inverse();
-  return mapped(out).allFinite();
+  return mapped(out).norm();
 }
 
 }  // namespace

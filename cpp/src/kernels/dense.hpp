@@ -24,8 +24,8 @@ struct Dense {
   bool (*cholesky)(Block<double> matrix);
   /// Overwrites `sides` with the solution of LL'x = sides.
   void (*cholesky_solve)(Block<const double> factor, Block<double> sides);
-  /// By an LU factorisation. False if the inverse is not finite.
-  bool (*invert)(Block<const double> matrix, Block<double> out);
+  /// By an LU factorisation. Returns the inverse's norm, which is huge or NaN if there is none.
+  double (*invert)(Block<const double> matrix, Block<double> out);
 };
 
 inline const Dense& dense() { return select<Dense>(); }

@@ -147,8 +147,8 @@ void BoxLp::approach() {
     for (Index q = 0; q < cols(); ++q) changed += static_cast<Index>(side_[q] != before[q]);
     size = std::min(cols(), rows() + 4 * std::max(rows(), changed));
   }
-  // Only the basis is kept of what was done in single precision.
-  if (!factorise()) take_slack_basis();
+  // Only the basis is kept. Among dependent rows, single precision can make it singular.
+  if (!factorise(1e9)) take_slack_basis();
 }
 
 Status BoxLp::guess() {
@@ -184,16 +184,16 @@ Basis BoxLp::highs_basis() const {
   return basis;
 }
 
-/// Computes the inverse and the duals of the basis afresh. False if it is singular.
-bool BoxLp::factorise() {
+/// Computes the inverse and the duals of the basis afresh. False if the inverse is too large.
+bool BoxLp::factorise(double largest_norm) {
   const Index m = rows();
   Matrix columns(m, m);
   for (Index i = 0; i < m; ++i) {
     for (Index j = 0; j < m; ++j) columns(i, j) = matrix_[i][basis_[j]];
   }
-  if (!kernels::dense().invert({columns.column(0), m, m, columns.stride()},
-                               {inverse_.column(0), m, m, inverse_.stride()}))
-    return false;
+  const double norm = kernels::dense().invert({columns.column(0), m, m, columns.stride()},
+                                              {inverse_.column(0), m, m, inverse_.stride()});
+  if (!(norm < largest_norm)) return false;
   duals_ = duals_for(basic(cost_));
   return true;
 }
@@ -207,7 +207,7 @@ bool BoxLp::adopt(const Basis& basis) {
     side_[q] = place == Place::basic ? 0 : place == Place::lower ? 1 : -1;
     if (place == Place::basic) basis_.push_back(q);
   }
-  return std::ssize(basis_) == rows() && factorise() && std::isfinite(balance());
+  return std::ssize(basis_) == rows() && factorise(HUGE_VAL) && std::isfinite(balance());
 }
 
 Status BoxLp::solve() {

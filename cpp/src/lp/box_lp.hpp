@@ -44,7 +44,7 @@ class BoxLp {
   kernels::Walk<double> start_walk();
   void approach();
   void take_slack_basis();
-  bool factorise();
+  bool factorise(double largest_norm);
   LinearProgram sparse_form(double cost_scale) const;
   Basis highs_basis() const;
   bool adopt(const Basis& basis);
