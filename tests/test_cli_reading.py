@@ -172,6 +172,13 @@ def test_a_file_that_is_not_what_its_name_says(fit, name):
     assert name in fit(CSV, name=name).error()
 
 
+@pytest.mark.parametrize(("sep", "decimal", "wrong"), [(",", ".", ";"), (";", ",", ",")])
+def test_a_wrong_separator_is_named(fit, sep, decimal, wrong):
+    content = X.to_csv(index=False, sep=sep, decimal=decimal)
+    assert f"--sep {wrong!r} does not split" in fit(content, "--sep", wrong).error()
+    assert_edges(fit(content, "--sep", sep).table(), NET)
+
+
 def test_a_pickled_array_is_not_loaded(fit):
     outcome = fit(lambda path: np.save(path, X.to_numpy(object)), name="t.npy")
     assert "allow_pickle" in outcome.error()

@@ -70,6 +70,14 @@ def find_separator(lines: list[str]) -> str:
     return max(_SEPARATORS, key=merit)
 
 
+def check_separator(lines: list[str], given: str) -> None:
+    """Refuses one that leaves the header whole, where another splits it and each row alike."""
+    found = find_separator(lines)
+    own, other = ([len(row.cells) for row in split(lines, sep)] for sep in (given, found))
+    if found != " " and own[:1] == [1] and len(set(other)) == 1 and other[0] > 1:
+        raise InputError(f"--sep {given!r} does not split the first line, but {found!r} does")
+
+
 def find_layout(rows: list[Row], header: bool | None) -> Layout:
     if not rows:
         raise InputError("the table is empty")

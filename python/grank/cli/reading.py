@@ -102,6 +102,8 @@ def _parse(text: TextIO, form: Format) -> pd.DataFrame:
     sep = _SEPARATOR_NAMES.get(form.sep, form.sep) if form.sep else layout.find_separator(lines)
     if len(sep) != 1:
         raise InputError(f"--sep must be one character, 'tab' or 'space', not {sep!r}")
+    if form.sep:
+        layout.check_separator(lines, sep)
     titles, names, body, has_header = layout.find_layout(layout.split(lines, sep), form.header)
     if titles:
         note(f"Skipped above the table: {listed([' '.join(t.filled())[:40] for t in titles])}.")
