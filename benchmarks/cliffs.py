@@ -66,6 +66,7 @@ KINDS: dict[str, Callable[[Floats], TableLike]] = {
     "AR(1)": lambda X: troubles.autoregress(X, 0.7),
     "hubs": lambda X: X + X[:, np.arange(X.shape[1]) // 50 * 50],
     "factor": lambda X: X + rng.standard_normal((len(X), 1)),
+    "skewed factor": lambda X: np.exp(X + rng.standard_normal((len(X), 1))),
     "float32": lambda X: X.astype(np.float32),
     "column-major": np.asfortranarray,
     "DataFrame": pd.DataFrame,
