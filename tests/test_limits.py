@@ -67,7 +67,8 @@ def padded(net, d):
         },
     )
     names = tuple(f"x{j}" for j in range(d))
-    return grank.Network(names, net.method, (), dict(net.settings), columns, net._edges)
+    variance = columns.residual_variance
+    return grank.Network(names, net.method, (), dict(net.settings), columns, net._edges, variance)
 
 
 @pytest.fixture(scope="module")

@@ -151,7 +151,7 @@ def test_a_column_of_small_scale_can_lose_its_precision():
         fit(X, CLIME(0.99), standardize=False)
     assert fit(X, CLIME(), standardize=False).adjacency[0, 1]
     net = fit(X, GMACS(), standardize=False)
-    assert "no positive precision to columns 'x0', 'x1'" in net.notes[-1]
+    assert "no positive precision to columns 'x0', 'x1'" in net.summary()
     assert net.residual_variance[0] == pytest.approx(X[:, 0].var())
 
 

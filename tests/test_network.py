@@ -95,7 +95,10 @@ def test_an_indefinite_estimate_is_repaired_and_keeps_its_graph(d):
     unrepaired = RULES["max_magnitude"](columns, columns.T)
     assert np.linalg.eigvalsh(unrepaired)[0] < 0 < np.linalg.eigvalsh(net.precision)[0]
     assert_array_equal(net.precision != 0, unrepaired != 0)
-    assert_allclose(np.diag(net.precision), np.diag(unrepaired))
+    root = np.sqrt(np.diag(unrepaired))
+    edges = net.adjacency
+    shrinkage = net.partial_correlation[edges] / (-unrepaired / np.outer(root, root))[edges]
+    assert_allclose(shrinkage, shrinkage[0])
     assert_allclose(net.covariance @ net.precision, np.eye(d), atol=1e-9)
     assert "positive definite" in net.notes[0]
     assert net.notes[0] in net.summary()

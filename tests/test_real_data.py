@@ -20,6 +20,11 @@ def test_each_table_gives_a_certified_definite_network(data, name, safeguards):
     assert np.isfinite(np.linalg.cholesky(net.precision * np.outer(root, root))).all()
 
 
+def test_each_gene_keeps_a_fair_share_of_its_variance(data):
+    genes = data.table("gene_expression")
+    assert (np.diag(grank.fit(genes).covariance) > 0.25 * genes.var()).all()
+
+
 @pytest.mark.parametrize("seed", range(3))
 def test_genes_give_the_edges_of_the_papers_table_2(data, seed):
     genes = data.table("gene_expression")

@@ -59,13 +59,14 @@ def test_a_file_in_format_1_stays_readable():
     assert net.notes[0].startswith("Dropped 1 of 121 rows")
     assert net.details["hbic"].shape == (4, 2)
     precision = [
-        [1.134952, 0.511684, 0.0, 0.0],
-        [0.511684, 1.229549, 0.886165, 0.0],
-        [0.0, 0.886165, 2.466205, 1.137647],
-        [0.0, 0.0, 1.137647, 2.559606],
+        [29.36106, -28.370897, -0.413266, 0.0],
+        [-28.370897, 29.404693, 0.0, 0.0],
+        [-0.413266, 0.0, 1.310573, 0.0],
+        [0.0, 0.0, 0.0, 0.796441],
     ]
     np.testing.assert_allclose(net.precision, precision, atol=1e-6)
-    assert net.coefficients[1, 0] == pytest.approx(-0.450842, abs=1e-6)
+    assert net.coefficients[1, 0] == pytest.approx(0.971267, abs=1e-6)
+    assert net.residual_variance[0] == pytest.approx(0.019439, abs=1e-6)
 
 
 def test_numpy_alone_reads_it(path):
@@ -124,6 +125,7 @@ def test_a_newer_file(path, change):
         {"starts": NET.coefficients.indptr[::-1]},
         {"lambdas": np.ones(5)},
         {"residual_variance": np.zeros(6)},
+        {"conditional_variance": -np.ones(6)},
         {"location": np.array([print] * 6)},
     ],
     ids=lambda arrays: next(iter(arrays)),

@@ -21,6 +21,7 @@ void bind_fits(py::module_& module) {
   def_array(fits, "starts", &ColumnFits::starts);
   def_array(fits, "indices", &ColumnFits::indices);
   def_array(fits, "coefficients", &ColumnFits::coefficients);
+  def_array(fits, "correlations", &ColumnFits::correlations);
   def_array(fits, "residual_variance", &ColumnFits::residual_variance);
   def_array(fits, "lambdas", &ColumnFits::lambdas);
   def_array(fits, "duality_gap", &ColumnFits::duality_gap);

@@ -14,6 +14,7 @@ class Columns(NamedTuple):
     starts: Indices  # starts, indices and coefficients are a CSC matrix
     indices: Indices
     coefficients: Floats
+    correlations: Floats  # of each coefficient's two columns; only the assembly reads them
     residual_variance: Floats
     lambdas: Floats
     duality_gap: Floats

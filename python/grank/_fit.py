@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from grank import _core, _symmetrize
+from grank._assemble import assemble
 from grank._checks import check_choice, check_threads
 from grank._columns import Columns
 from grank._data import DataOptions, Safeguards, core_data_options
-from grank._definite import make_definite
 from grank._edges import as_pairs
 from grank._executor import Executor, map_blocks
 from grank._network import Network
@@ -82,10 +82,7 @@ def fit(
     )
     with progress_bar(progress, method.name) as report:
         columns = _fit_columns(problem, executor, report)
-    edges, repairs = make_definite(
-        _symmetrize.symmetrize(columns, symmetrize),
-        columns.scale / np.sqrt(columns.residual_variance),
-    )
+    edges, variance, notes = assemble(columns, symmetrize)
     if len(edges.source) == 0:
         columns = columns._replace(details=columns.details | _nearest_misses(problem))
     settings = {
@@ -95,7 +92,7 @@ def fit(
         "forbidden": len(problem.forbidden),
         "required": len(problem.required),
     }
-    return Network(table.names, method, columns.notes + repairs, settings, columns, edges)
+    return Network(table.names, method, notes, settings, columns, edges, variance)
 
 
 class _Problem(NamedTuple):

@@ -49,6 +49,7 @@ class Network:
     _settings: dict[str, Any]
     _columns: Columns
     _edges: Edges
+    _conditional_variance: Floats
 
     def __post_init__(self) -> None:
         for value in (*self._columns, *self._columns.details.values(), *self._edges):
@@ -138,7 +139,7 @@ class Network:
         # Inverting at a unit diagonal keeps the accuracy whatever the units.
         scaled = self._with_unit_diagonal("covariance", -1, copies=3)
         inverse = np.asarray(inv(scaled, overwrite_a=True, check_finite=False), dtype=np.float64)
-        sigma = np.sqrt(self.residual_variance)
+        sigma = np.sqrt(self._conditional_variance)
         inverse *= sigma[:, None] / 2
         inverse *= sigma
         return _frozen(inverse + inverse.T)
@@ -202,13 +203,13 @@ class Network:
 
     def _precision_entries(self) -> tuple[Indices, Indices, Floats]:
         source, target, partial = self._edges
-        sigma = np.sqrt(self.residual_variance)
+        sigma = np.sqrt(self._conditional_variance)
         values = -partial / (sigma[source] * sigma[target])
         nodes = np.arange(len(self.names))
         return (
             np.concatenate([source, target, nodes]),
             np.concatenate([target, source, nodes]),
-            np.concatenate([values, values, 1 / self.residual_variance]),
+            np.concatenate([values, values, 1 / self._conditional_variance]),
         )
 
     def _sparse(self, values: Floats, rows: Indices, starts: Indices) -> csc_array[np.float64]:

@@ -22,6 +22,7 @@ FORMAT_VERSION = 1
 _PER_NODE = ("residual_variance", "lambdas", "duality_gap", "location", "scale")
 _COLUMNS = ("starts", "indices", "coefficients", *_PER_NODE)
 _EDGES = ("source", "target", "partial_correlation")
+_VARIANCE = "conditional_variance"
 _INTEGERS = ("starts", "indices", "source", "target")
 _DETAIL = "details/"
 
@@ -43,6 +44,7 @@ def save(net: Network, path: PathLike) -> None:
         "header": np.array(json.dumps(header, default=_plain).encode()),
         **{name: getattr(net._columns, name) for name in _COLUMNS},
         **{name: getattr(net._edges, name) for name in _EDGES},
+        _VARIANCE: net._conditional_variance,
         **{_DETAIL + name: values for name, values in net.details.items()},
     }
     with writing(path) as file:
@@ -81,6 +83,7 @@ def _read(file: BinaryIO) -> Network:
     _check_arrays(arrays, len(names))
     columns = Columns(
         **{name: arrays[name] for name in _COLUMNS},
+        correlations=np.empty(0),
         details={name: arrays[_DETAIL + name] for name in header["details"]},
         notes=notes,
         n_samples=int(header["n_samples"]),
@@ -93,7 +96,8 @@ def _read(file: BinaryIO) -> Network:
         for name, value in header["method_options"].items()
     }
     method = BY_NAME[header["method"]](**options)
-    return Network(names, method, notes, settings, columns, Edges(*map(arrays.__getitem__, _EDGES)))
+    edges = Edges(*map(arrays.__getitem__, _EDGES))
+    return Network(names, method, notes, settings, columns, edges, arrays[_VARIANCE])
 
 
 def _read_header(archive: Mapping[str, Any]) -> dict[str, Any]:
@@ -124,7 +128,7 @@ def _check_arrays(arrays: Mapping[str, Any], d: int) -> None:
     """SciPy trusts the indices of a sparse matrix, so they are checked here."""
     starts, source, target = arrays["starts"], arrays["source"], arrays["target"]
     sizes = {"starts": d + 1, "indices": starts[-1], "coefficients": starts[-1]}
-    sizes |= dict.fromkeys(_PER_NODE, d) | dict.fromkeys(_EDGES, len(source))
+    sizes |= dict.fromkeys((*_PER_NODE, _VARIANCE), d) | dict.fromkeys(_EDGES, len(source))
     for name, size in sizes.items():
         if arrays[name].shape != (size,):
             raise ValueError(f"{name} has the shape {arrays[name].shape}, not ({size},)")
@@ -135,6 +139,7 @@ def _check_arrays(arrays: Mapping[str, Any], d: int) -> None:
         "target": target < d,
         "partial_correlation": np.abs(arrays["partial_correlation"]) < 1,
         "residual_variance": arrays["residual_variance"] > 0,
+        _VARIANCE: arrays[_VARIANCE] > 0,
     }
     for name, entries in valid.items():
         if not entries.all():

@@ -26,7 +26,8 @@ RULES: dict[str, Callable[[Floats, Floats], Floats]] = {
 }
 
 
-def symmetrize(columns: Columns, rule: str) -> Edges:
+def symmetrize(columns: Columns, rule: str) -> tuple[Edges, Floats]:
+    """The edges, and the correlation of each in the prepared table."""
     d = len(columns.lambdas)
     predictor, response = columns.indices, columns.responses()
     sigma = np.sqrt(columns.residual_variance)
@@ -39,4 +40,6 @@ def symmetrize(columns: Columns, rule: str) -> Edges:
     values = RULES[rule](sides[0], sides[1])
     kept = values != 0
     source, target = np.divmod(pairs[kept], d)
-    return Edges(source, target, values[kept])
+    correlations = np.empty(len(pairs))
+    correlations[places] = columns.correlations
+    return Edges(source, target, values[kept]), correlations[kept]

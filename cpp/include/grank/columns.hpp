@@ -29,6 +29,8 @@ struct ColumnFits {
   std::vector<Index> starts{0};
   std::vector<Index> indices;
   std::vector<double> coefficients;
+  /// For each coefficient, the correlation of its two columns in the prepared table.
+  std::vector<double> correlations;
   std::vector<double> residual_variance;
   std::vector<double> lambdas;      ///< On the scale that was solved.
   std::vector<double> duality_gap;  ///< Relative.

@@ -9,14 +9,39 @@ namespace {
 
 constexpr double kExactFit = 1e-18;
 
-double variance_given_closest(const Matrix& values, Index j, const SparseVector& neighbours) {
-  double variance = 1;
-  for (const Entry& neighbour : neighbours) {
-    const double correlation =
-        kernels::dot(values.column(neighbour.index), values.column(j), values.rows()) /
-        static_cast<double>(values.rows());
-    variance = std::min(variance, 1 - correlation * correlation);
+/// For each estimate, the correlations of its response with its predictors. A strip of rows stays
+/// in cache for several regressions.
+std::vector<std::vector<double>> correlate(const Matrix& values, Index first,
+                                           const std::vector<graph::ColumnEstimate>& estimates,
+                                           const Team& team) {
+  constexpr Index kStrip = 1024;
+  const Index n = values.rows(), count = std::ssize(estimates);
+  const Index groups = team.size();
+  std::vector<std::vector<double>> products(count);
+  team.for_ranges(groups, n * count / groups, [&](Index group, Index end) {
+    std::vector<const double*> predictors;
+    for (Index k = 0; k < n; k += kStrip) {
+      for (Index e = group * count / groups; e < end * count / groups; ++e) {
+        team.throw_if_cancelled();
+        predictors.clear();
+        for (const Entry& entry : estimates[e].coef)
+          predictors.push_back(values.column(entry.index) + k);
+        products[e].resize(predictors.size());
+        kernels::vectors().add_dots(predictors.data(), std::ssize(predictors),
+                                    values.column(first + e) + k, std::min(kStrip, n - k),
+                                    products[e].data());
+      }
+    }
+  });
+  for (auto& own : products) {
+    for (double& product : own) product /= static_cast<double>(n);
   }
+  return products;
+}
+
+double variance_given_closest(const std::vector<double>& correlations) {
+  double variance = 1;
+  for (const double r : correlations) variance = std::min(variance, 1 - r * r);
   return variance;
 }
 
@@ -36,10 +61,13 @@ ColumnFits ColumnFitter::State::fit(Index first, Index last, const Team& team) c
   ColumnFits fits;
   Index j = first;
   bool interpolated = false;
-  for (const graph::ColumnEstimate& estimate : method->fit(first, last, team)) {
+  const auto estimates = method->fit(first, last, team);
+  const auto correlations = correlate(table.values, first, estimates, team);
+  for (const graph::ColumnEstimate& estimate : estimates) {
+    const std::vector<double>& own = correlations[j - first];
     double variance = estimate.residual_variance;
     if (variance < kExactFit && static_cast<double>(estimate.coef.size()) >= table.free_rows - 1) {
-      variance = variance_given_closest(table.values, j, estimate.coef);
+      variance = variance_given_closest(own);
       interpolated = true;
     }
     if (!(variance > kExactFit)) {
@@ -51,6 +79,7 @@ ColumnFits ColumnFitter::State::fit(Index first, Index last, const Team& team) c
       fits.indices.push_back(i);
       fits.coefficients.push_back(value * scale[j] / scale[i]);
     }
+    fits.correlations.insert(fits.correlations.end(), own.begin(), own.end());
     fits.starts.push_back(std::ssize(fits.indices));
     fits.residual_variance.push_back(variance * scale[j] * scale[j]);
     fits.lambdas.push_back(estimate.lambda);

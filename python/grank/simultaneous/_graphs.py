@@ -7,12 +7,11 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from grank._assemble import assemble
 from grank._columns import Columns
 from grank._data import Safeguards
-from grank._definite import make_definite
 from grank._edges import as_pairs
 from grank._network import Network, pair_frame
-from grank._symmetrize import symmetrize
 from grank._table import as_table
 from grank._types import Floats, Indices, TableLike
 from grank.methods import GMACS
@@ -111,11 +110,9 @@ def select_graph(
     columns = Columns.from_core(found.fits)
     # The test reads the larger of an edge's two entries.
     settings = {"symmetrize": "max_magnitude", "safeguards": Safeguards(False, False, serial)}
-    edges, repairs = make_definite(
-        symmetrize(columns, "max_magnitude"), columns.scale / np.sqrt(columns.residual_variance)
-    )
+    edges, variance, notes = assemble(columns, "max_magnitude")
     return SelectedNetwork(
-        *(table.names, GMACS(alpha), columns.notes + repairs, settings, columns, edges),
+        *(table.names, GMACS(alpha), notes, settings, columns, edges, variance),
         int(found.rows_needed) or None,
         np.array(found.edges, dtype=np.intp).reshape(-1, 2),
         found.statistics,
