@@ -46,6 +46,15 @@ def test_the_regressions_and_partial_correlations_stay():
     assert_allclose(np.eye(20) - net.precision / np.outer(root, root), smaller, atol=1e-12)
 
 
+@pytest.mark.parametrize("rule", ["min_magnitude", "average", "max_magnitude", "signed_min"])
+def test_the_variances_stay_usable(rule):
+    for seed in range(25):
+        X = near_copies(10.0 ** -(1 + seed % 4), n=[20, 60, 300][seed % 3], seed=seed)
+        net = grank.fit(X, symmetrize=rule, safeguards=False)
+        shares = np.diag(net.covariance) / X.var(axis=0)
+        assert 0.1 < shares.min() <= shares.max() < 10, seed
+
+
 def test_units_signs_order_and_threads_change_nothing():
     X = near_copies(0.005, n=3000)
     order, units = np.random.default_rng(1).permutation(20), np.logspace(-20, 20, 20)

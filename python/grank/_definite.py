@@ -15,12 +15,12 @@ _SAFE = 0.9  # An eigenvalue of P below this needs no closer look.
 _LARGEST_DENSE = 200
 
 
-def make_definite(edges: Edges, spread: Floats) -> tuple[Edges, tuple[str, ...]]:
-    """The repaired edges and a note, if needed. `spread` is each SD over its residual SD."""
+def make_definite(edges: Edges, spread: Floats) -> Edges:
+    """`spread` is each SD over its residual SD."""
     d = len(spread)
     doubtful = _doubtful_nodes(edges, d)
     if not doubtful.any():
-        return edges, ()
+        return edges
     from scipy.sparse import csr_array
     from scipy.sparse.csgraph import connected_components
 
@@ -32,15 +32,8 @@ def make_definite(edges: Edges, spread: Floats) -> tuple[Edges, tuple[str, ...]]
         nodes = np.flatnonzero(component == label)
         block = matrix if count == 1 else matrix[nodes][:, nodes]
         factors[label] = _shrinkage(block, spread[nodes])
-    if factors.min() == 1:
-        return edges, ()
     shrinkage = factors[component[edges.source]]
-    note = (
-        "The symmetrised estimate was not safely positive definite, so "
-        f"{np.count_nonzero(shrinkage < 1)} of its {len(shrinkage)} edges were shrunk, by up to "
-        f"{100 * (1 - factors.min()):.2g}%. The graph is unchanged."
-    )
-    return edges._replace(partial_correlation=edges.partial_correlation * shrinkage), (note,)
+    return edges._replace(partial_correlation=edges.partial_correlation * shrinkage)
 
 
 def _doubtful_nodes(edges: Edges, d: int) -> Mask:

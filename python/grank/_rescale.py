@@ -8,47 +8,31 @@ Twice the negative log-likelihood is then t'Mt - 2 sum log t - log det(I - P), w
 entry by entry. That is convex in t, and reads R on the edges alone.
 """
 
-from typing import Any
-
 import numpy as np
 
 from grank._core import SolverError
 from grank._symmetrize import Edges
-from grank._types import Floats
+from grank._types import Floats, Indices
 
-# A variable's term of that sum is 1 in an empty graph, and 3 if it is given 22% of its variance.
-_WORST_TERM = 3
+# t * (M t) is 1 at the minimum, and this for a lone variable with a quarter of its variance.
+_WORST_MISFIT = 4
 _MOST_STEPS = 200
 
 
-def rescale(edges: Edges, correlations: Floats, spread: Floats) -> tuple[Floats, tuple[str, ...]]:
-    """The factor on each residual variance, and a note, if needed.
-
-    `spread` is each SD over its residual SD, which is the t of the estimate as it stands.
-    """
-    d = len(spread)
-    source, target, partial = edges
-    rows, cols = np.concatenate([source, target]), np.concatenate([target, source])
-    entries = np.tile(-partial * correlations, 2)
-    terms = spread * (spread + np.bincount(rows, entries * spread[cols], minlength=d))
-    misfits = np.count_nonzero(terms - 2 * np.log(spread) > _WORST_TERM)
-    if misfits == 0:
-        return np.ones(d), ()
-    from scipy.sparse import csr_array
-
-    best = _most_likely(csr_array((entries, (rows, cols)), shape=(d, d)))
-    note = (
-        f"The symmetrised estimate gave {misfits} of {d} variables far too little variance, so its "
-        "scale was refitted by maximum likelihood. The partial correlations are unchanged."
-    )
-    return (spread / best) ** 2, (note,)
+def count_misfits(edges: Edges, correlations: Floats, spread: Floats) -> int:
+    """`spread` is each SD over its residual SD, which is the t of the estimate as it stands."""
+    entries, (rows, cols) = _off_diagonal(edges, correlations)
+    product = spread + np.bincount(rows, entries * spread[cols], minlength=len(spread))
+    return int(np.count_nonzero(spread * product > _WORST_MISFIT))
 
 
-def _most_likely(off_diagonal: Any) -> Floats:
+def most_likely_spread(edges: Edges, correlations: Floats, d: int) -> Floats:
     """Newton's method for t * (M t) = 1."""
+    from scipy.sparse import csr_array
     from scipy.sparse.linalg import LinearOperator, cg
 
-    t = np.ones(off_diagonal.shape[0])
+    off_diagonal = csr_array(_off_diagonal(edges, correlations), shape=(d, d))
+    t = np.ones(d)
 
     def curvature(step: Floats) -> Floats:
         product: Floats = step + step / t**2 + off_diagonal @ step
@@ -62,3 +46,10 @@ def _most_likely(off_diagonal: Any) -> Floats:
         step, _ = cg(hessian, -gradient, rtol=1e-3)
         t += step / max(1, 2 * np.max(-step / t))  # No t falls by more than half.
     raise SolverError("the scale of the precision matrix could not be fitted")
+
+
+def _off_diagonal(edges: Edges, correlations: Floats) -> tuple[Floats, tuple[Indices, Indices]]:
+    """The entries of M, with their rows and columns."""
+    source, target, partial = edges
+    places = np.concatenate([source, target]), np.concatenate([target, source])
+    return np.tile(-partial * correlations, 2), places
