@@ -143,3 +143,11 @@ def test_real_tables_predict_new_rows_better_than_the_rank_fit(data, name):
     moments = np.cov(test.T)
     ours, first = (np.linalg.slogdet(f.precision)[1] - np.sum(f.precision * moments) for f in fits)
     assert ours > first
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_columns_that_agree_to_four_digits_are_fitted(seed):
+    rng = np.random.default_rng(seed)
+    X = rng.standard_normal((300, 2)).repeat(3, axis=1) + 1e-4 * rng.standard_normal((300, 6))
+    # So close to singular the scale may be refitted, which moves the variances a little.
+    assert_allclose(np.diag(refined(X).covariance), X.var(axis=0), rtol=0.05)

@@ -13,6 +13,7 @@ namespace {
 
 constexpr int kMostSweeps = 10'000;
 constexpr int kMostSteps = 100;
+constexpr double kRounding = 1e-14;  // Of a residual variance, which is taken from 1.
 constexpr double kStartingShrinkage = 0.01;
 
 class Likelihood : public Model {
@@ -105,7 +106,7 @@ class Likelihood : public Model {
       };
       double left = 1;
       for (Index k = 0; k < size; ++k) left -= coef(k, 0) * explained(k);
-      if (std::abs(left / variance - 1) <= tolerance) return left;
+      if (left > 0 && std::abs(left - variance) <= tolerance * variance + kRounding) return left;
 
       Matrix motion(size, 1);
       std::copy_n(pull.column(0), size, motion.column(0));
