@@ -82,6 +82,18 @@ def test_the_import_is_light():
     assert not {"scipy", "pandas", "tqdm", "highspy", "matplotlib", "sklearn"} & set(loaded)
 
 
+def test_help_needs_no_extra():
+    code = """
+import inspect, pydoc, sys
+sys.modules.update(dict.fromkeys(["highspy", "matplotlib", "networkx", "sklearn"]))
+import grank
+pydoc.render_doc(grank)
+print(inspect.signature(grank.Network.plot), inspect.signature(grank.PairwiseLP.to_highspy))
+print(inspect.signature(grank.edge_tests), inspect.signature(grank.Network))
+"""
+    assert "DataFrame" in run(code)
+
+
 def test_every_instruction_set_reaches_the_same_optimum():
     code = """
 import os

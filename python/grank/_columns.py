@@ -25,7 +25,7 @@ class Columns(NamedTuple):
     n_samples: int
 
     @classmethod
-    def from_core(cls, fits: _core.ColumnFits) -> "Columns":
+    def from_core(cls, fits: _core.ColumnFits) -> Columns:
         count = len(fits.lambdas)
         details = {
             name: values if len(values) == count else values.reshape(count, -1)
@@ -35,7 +35,7 @@ class Columns(NamedTuple):
         return cls(**arrays, details=details, notes=tuple(fits.notes), n_samples=fits.n_samples)
 
     @classmethod
-    def join(cls, blocks: "list[Columns]") -> "Columns":
+    def join(cls, blocks: list[Columns]) -> Columns:
         """Consecutive blocks of the columns of one table, as one."""
         sizes = np.concatenate([[0], *(np.diff(block.starts) for block in blocks)])
         arrays: dict[str, Any] = {

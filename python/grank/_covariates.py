@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+lazy import pandas as pd
 
 from grank._core import InputError, require_memory
 from grank._table import Table, check_row_order, is_instance_of
@@ -35,8 +36,6 @@ def _are_names(covariates: object, rows: int) -> bool:
 
 
 def _as_frame(covariates: Any) -> Any:
-    import pandas as pd
-
     if is_instance_of(covariates, "polars", "Series"):
         covariates = covariates.to_frame()
     if is_instance_of(covariates, "polars", "DataFrame"):

@@ -7,6 +7,10 @@ definite if P's largest eigenvalue is below 1, so the repair shrinks P, one comp
 from typing import Any
 
 import numpy as np
+lazy from scipy.linalg import eigh
+lazy from scipy.sparse import csr_array
+lazy from scipy.sparse.csgraph import connected_components
+lazy from scipy.sparse.linalg import eigsh
 
 from grank._symmetrize import Edges
 from grank._types import Floats, Mask
@@ -21,9 +25,6 @@ def make_definite(edges: Edges, spread: Floats) -> Edges:
     doubtful = _doubtful_nodes(edges, d)
     if not doubtful.any():
         return edges
-    from scipy.sparse import csr_array
-    from scipy.sparse.csgraph import connected_components
-
     upper = csr_array((edges.partial_correlation, (edges.source, edges.target)), shape=(d, d))
     matrix = upper + upper.T
     count, component = connected_components(matrix, connection="strong")
@@ -62,9 +63,6 @@ def _shrinkage(block: Any, spread: Floats) -> float:
 
 
 def _top_eigenpair(block: Any) -> tuple[float, Floats]:
-    from scipy.linalg import eigh
-    from scipy.sparse.linalg import eigsh
-
     size = block.shape[0]
     if size <= _LARGEST_DENSE:
         values, vectors = eigh(block.toarray(), subset_by_index=(size - 1, size - 1))

@@ -6,29 +6,28 @@ from collections.abc import Callable, Generator
 from concurrent import futures
 from contextlib import closing
 from itertools import pairwise
-from typing import Any, TypeAlias, TypeVar
+from typing import Any
 
 from grank._core import InputError
 from grank._extras import import_extra
 from grank._table import is_instance_of
 
 # A distributed.Client or a concurrent.futures.Executor. They share no type.
-Executor: TypeAlias = Any
-_Result = TypeVar("_Result")
-_Finished: TypeAlias = Generator[tuple[range, Any], None, None]
+type Executor = Any
+type _Finished = Generator[tuple[range, Any]]
 
 _BLOCKS_PER_SLOT = 8  # Enough to even out the load, and few enough to cost nothing.
 _DASK_ATTEMPTS = 3
 
 
-def map_blocks(
+def map_blocks[Result](
     executor: Executor,
-    work: Callable[[Any, range], _Result],
+    work: Callable[[Any, range], Result],
     payload: Any,
     count: int,
     report: Callable[[float], None],
     prepare: Callable[[Any, int], Any] | None = None,
-) -> list[_Result]:
+) -> list[Result]:
     """The results of `work(payload, block)`, in order, for blocks that partition range(count).
 
     Args:
@@ -44,7 +43,7 @@ def map_blocks(
     An error in a block is raised here, and cancels the blocks that have not started.
     """
     job = _Job(work, payload, prepare)
-    results: dict[int, _Result] = {}
+    results: dict[int, Result] = {}
     done = 0
     with closing(_run(executor, job, count)) as finished:
         for block, result in finished:
@@ -138,6 +137,4 @@ def _dask_attempt(client: Any, job: _Job, blocks: list[range]) -> _Finished:
 
 
 def _dask_task(job: _Job, block: range) -> list[tuple[range, Any]]:
-    from distributed import get_worker
-
-    return job.run([block], get_worker().state.nthreads)
+    return job.run([block], import_extra("distributed", "dask").get_worker().state.nthreads)

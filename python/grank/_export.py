@@ -1,17 +1,13 @@
 """A network for other graph tools."""
 
-from __future__ import annotations
-
 import re
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from grank._checks import listed
 from grank._core import InputError
 from grank._extras import import_extra
 from grank._files import PathLike, writing
-
-if TYPE_CHECKING:
-    from grank._network import Network
+lazy from grank._network import Network
 
 _NOT_XML = "[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]"
 

@@ -1,14 +1,10 @@
 """A network in a notebook."""
 
-from __future__ import annotations
-
 from html import escape
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-if TYPE_CHECKING:
-    from grank._network import Network
+lazy from grank._network import Network
 
 _SHOWN = 8
 _LEFT = 'style="text-align:left"'

@@ -5,11 +5,13 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from functools import cached_property
-from types import MappingProxyType
-from typing import TYPE_CHECKING, Any, Literal, TypeVar
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
+lazy import pandas as pd
+lazy from scipy.linalg import inv
+lazy from scipy.sparse import csc_array, get_index_dtype
 
 from grank import _core
 from grank._columns import Columns
@@ -20,16 +22,13 @@ from grank._summary import summarize
 from grank._symmetrize import Edges
 from grank._types import Floats, Indices, Mask
 from grank.methods import Method
+lazy from grank import _html, _plot, _storage
 
-if TYPE_CHECKING:
+if TYPE_CHECKING:  # A lazy import would make reading a signature need the extra.
     from matplotlib.axes import Axes
-    from pandas import DataFrame
-    from scipy.sparse import csc_array
-
-_Array = TypeVar("_Array", bound=NDArray[Any])
 
 
-def _frozen(array: _Array) -> _Array:
+def _frozen[Array: NDArray[Any]](array: Array) -> Array:
     array.flags.writeable = False
     return array
 
@@ -65,12 +64,12 @@ class Network:
 
         "covariates" says whether there were any; "forbidden" and "required" count pairs.
         """
-        return MappingProxyType(self._settings)
+        return frozendict(self._settings)
 
     @property
     def details(self) -> Mapping[str, Floats]:
         """What else the method reports, such as "eta", with an entry or a row for each column."""
-        return MappingProxyType(self._columns.details)
+        return frozendict(self._columns.details)
 
     @property
     def n_samples(self) -> int:
@@ -134,8 +133,6 @@ class Network:
     @cached_property
     def covariance(self) -> Floats:
         """The inverse of `precision`."""
-        from scipy.linalg import inv
-
         # Inverting at a unit diagonal keeps the accuracy whatever the units.
         scaled = self._with_unit_diagonal("covariance", -1, copies=3)
         inverse = np.asarray(inv(scaled, overwrite_a=True, check_finite=False), dtype=np.float64)
@@ -144,7 +141,7 @@ class Network:
         inverse *= sigma
         return _frozen(inverse + inverse.T)
 
-    def edges(self) -> DataFrame:
+    def edges(self) -> pd.DataFrame:
         """The columns source, target and partial_correlation, with the strongest edge first."""
         source, target, values = self._edges
         order = np.argsort(-np.abs(values), kind="stable")
@@ -172,9 +169,7 @@ class Network:
             labels: Show as many names as can be read.
         """
         import_extra("matplotlib", "plot")
-        from grank._plot import plot
-
-        return plot(self, kind, ax, groups, labels)
+        return _plot.plot(self, kind, ax, groups, labels)
 
     def to_networkx(self) -> Any:
         """A `networkx.Graph`. Each edge has `partial_correlation`, and its size as `weight`."""
@@ -186,14 +181,10 @@ class Network:
 
     def save(self, path: PathLike) -> None:
         """Write one .npz file, at exactly this path, for `grank.load`."""
-        from grank._storage import save
-
-        save(self, path)
+        _storage.save(self, path)
 
     def _repr_html_(self) -> str:
-        from grank._html import to_html
-
-        return to_html(self)
+        return _html.to_html(self)
 
     def __repr__(self) -> str:
         return (
@@ -213,8 +204,6 @@ class Network:
         )
 
     def _sparse(self, values: Floats, rows: Indices, starts: Indices) -> csc_array[np.float64]:
-        from scipy.sparse import csc_array, get_index_dtype
-
         d = len(self.names)
         index = get_index_dtype(maxval=max(d, len(values)))
         return csc_array((values.copy(), rows.astype(index), starts.astype(index)), shape=(d, d))
@@ -238,9 +227,7 @@ class Network:
 
 def pair_frame(
     names: tuple[str, ...], source: Indices, target: Indices, **columns: Floats
-) -> DataFrame:
+) -> pd.DataFrame:
     """A table with a row for each of these pairs of nodes."""
-    import pandas as pd
-
     labels = pd.Index(names)
     return pd.DataFrame({"source": labels[source], "target": labels[target], **columns})

@@ -1,8 +1,8 @@
 """A test for each pair of columns: is it an edge, and does it differ between two groups?"""
 
-from __future__ import annotations
+from typing import Unpack
 
-from typing import TYPE_CHECKING, Unpack
+lazy from pandas import DataFrame
 
 from grank import _core
 from grank._checks import check_number, check_threads, listed
@@ -12,9 +12,6 @@ from grank._network import pair_frame
 from grank._progress import Progress, progress_bar
 from grank._table import Table, as_table
 from grank._types import TableLike
-
-if TYPE_CHECKING:
-    from pandas import DataFrame
 
 
 def edge_tests(

@@ -4,11 +4,13 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal
+
+lazy from tqdm import tqdm
 
 from grank._core import InputError
 
-Progress: TypeAlias = bool | Literal["auto"]
+type Progress = bool | Literal["auto"]
 _DELAY = 1.0
 
 
@@ -32,8 +34,6 @@ def progress_bar(progress: Progress, label: str) -> Iterator[Callable[[float], N
         if not wanted or time.monotonic() < shown_from:
             return
         if bar is None:
-            from tqdm import tqdm
-
             layout = "{desc}: {percentage:3.0f}%|{bar}| {remaining} left"
             bar = tqdm(desc=label, total=1, initial=done, bar_format=layout, miniters=0)
         bar.update(min(done, 1) - bar.n)

@@ -9,6 +9,8 @@ entry by entry. That is convex in t, and reads R on the edges alone.
 """
 
 import numpy as np
+lazy from scipy.sparse import csr_array
+lazy from scipy.sparse.linalg import LinearOperator, cg
 
 from grank._core import SolverError
 from grank._symmetrize import Edges
@@ -28,9 +30,6 @@ def count_misfits(edges: Edges, correlations: Floats, spread: Floats) -> int:
 
 def most_likely_spread(edges: Edges, correlations: Floats, d: int) -> Floats:
     """Newton's method for t * (M t) = 1."""
-    from scipy.sparse import csr_array
-    from scipy.sparse.linalg import LinearOperator, cg
-
     off_diagonal = csr_array(_off_diagonal(edges, correlations), shape=(d, d))
     t = np.ones(d)
 

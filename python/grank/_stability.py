@@ -1,12 +1,11 @@
 """How often each edge is found in halves of the rows."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING, Any, NamedTuple, Unpack
+from typing import Any, NamedTuple, Unpack
 
 import numpy as np
+lazy from pandas import DataFrame
 
 from grank import _core
 from grank._checks import check_choice, check_integer, check_threads
@@ -19,9 +18,6 @@ from grank._progress import Progress, progress_bar
 from grank._table import as_table
 from grank._types import Indices, TableLike
 from grank.methods import Method, resolve
-
-if TYPE_CHECKING:
-    from pandas import DataFrame
 
 # The core's Agreement that has the same edges as each rule.
 _AGREEMENTS = {"min_magnitude": 0, "average": 1, "max_magnitude": 1, "signed_min": 2}

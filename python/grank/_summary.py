@@ -1,13 +1,8 @@
 """A network in words."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 import numpy as np
 
-if TYPE_CHECKING:
-    from grank._network import Network
+lazy from grank._network import Network
 
 _SHOWN = 5
 

@@ -1,9 +1,8 @@
 """The graphs and the samples of Tran & Yu (2022), section 4."""
 
-from __future__ import annotations
-
 import numpy as np
 from numpy.typing import ArrayLike
+lazy from scipy.linalg import solve_triangular
 
 from grank._checks import check_choice, check_integer, check_number, check_seed
 from grank._core import InputError, require_memory
@@ -81,8 +80,6 @@ def sample(precision: ArrayLike, n: int, df: float | None = None, seed: int = 0)
 
     The inverse of `precision` is the Gaussian covariance, and the t's scatter matrix.
     """
-    from scipy.linalg import solve_triangular
-
     n = check_integer("n", n, 1)
     if df is not None and not 0 < check_number("df", df) < np.inf:
         raise InputError(f"df must be positive and finite, or None, not {df!r}")

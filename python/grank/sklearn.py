@@ -1,7 +1,5 @@
 """Estimators for scikit-learn."""
 
-from __future__ import annotations
-
 from functools import cached_property
 from typing import Any, Self
 

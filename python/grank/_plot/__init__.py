@@ -1,19 +1,16 @@
 """Pictures of a network. Importing this needs matplotlib."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+lazy from matplotlib import pyplot
 
 from grank._checks import check_choice, check_flag
 from grank._plot.graph import draw_graph
 from grank._plot.matrix import draw_matrix
 from grank._plot.style import as_groups
-
-if TYPE_CHECKING:
-    from grank._network import Network
+lazy from grank._network import Network
 
 _KINDS = {"graph": draw_graph, "matrix": draw_matrix}
 
@@ -28,8 +25,6 @@ def plot(net: Network, kind: str, ax: Axes | None, groups: Any, labels: bool) ->
     check_choice("kind", kind, _KINDS)
     grouping, labels = as_groups(groups, net.names), check_flag("labels", labels)
     if ax is None:
-        from matplotlib import pyplot
-
         ax = pyplot.figure(**figure_options(net)).add_subplot()
     _KINDS[kind](ax, net._edges, net.names, grouping, labels)
     return ax

@@ -71,6 +71,6 @@ def _cells(edges: Edges, place: Indices, count: int) -> Floats:
 def _mark_groups(ax: Axes, groups: Groups) -> None:
     sizes = np.bincount(groups.member)
     starts = np.cumsum(sizes) - sizes - 0.5
-    for start, size, colour in zip(starts, sizes, groups.colours(), strict=True):
+    for start, size, colour in zip(starts, sizes.tolist(), groups.colours(), strict=True):
         ax.add_patch(Rectangle((start, start), size, size, fill=False, ec=colour, lw=1.5))
     add_legend(ax, groups, {}, above=True)

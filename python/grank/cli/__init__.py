@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 from grank._core import InputError, SolverError
 from grank.cli.arguments import parse
+lazy from grank.cli import commands  # Imports pandas, which --help does without.
 
 _FAILED, _INTERRUPTED, _PIPE_CLOSED = 1, 130, 141
 # How the library's messages name an option, such as missing="drop".
@@ -17,8 +18,6 @@ def main(argv: Sequence[str] | None = None) -> int:
     """Run a command and return its exit status. A failure is one line on standard error."""
     try:
         args = parse(argv)
-        from grank.cli import commands  # Imports pandas, which --help does without.
-
         getattr(commands, args.command)(args)
         sys.stdout.flush()
     except BrokenPipeError:

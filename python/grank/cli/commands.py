@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+lazy from matplotlib.figure import Figure
 
 import grank
 from grank._checks import check_choice
@@ -22,6 +23,7 @@ from grank.cli.inputs import load, load_names
 from grank.cli.outputs import check_paths, check_table_format, write_table
 from grank.cli.reading import note
 from grank.methods import BY_NAME, Method
+lazy from grank._plot import figure_options
 
 _MODES: dict[str, Any] = {"auto": "auto", "on": True, "off": False}
 
@@ -129,7 +131,7 @@ def _method(name: str, settings: list[str]) -> Method:
             raise InputError(f"--option {setting}: {name} takes {takes}")
         try:
             value = literal_eval(text.capitalize())  # So true is True.
-        except (ValueError, SyntaxError):
+        except ValueError, SyntaxError:
             value = text
         is_list = isinstance(getattr(BY_NAME[name], key), tuple)
         options[key] = (value,) if is_list and np.isscalar(value) else value
@@ -157,10 +159,6 @@ def _cluster(address: str | None) -> AbstractContextManager[Any]:
 
 
 def _draw(net: Network, path: str, kind: Any, groups: list[tuple[str, str]] | None) -> None:
-    from matplotlib.figure import Figure
-
-    from grank._plot import figure_options
-
     figure = Figure(**figure_options(net))
     known = dict.fromkeys(net.names, "") | dict(groups or ())
     by_name = {name: group or "(no group)" for name, group in known.items()}

@@ -57,10 +57,10 @@ def _changes(X: pd.DataFrame, kind: str) -> pd.DataFrame:
 
 
 def _spelled_out(patterns: list[str]) -> set[str]:
-    return {*patterns, *(part for pattern in patterns for part in pattern.split(","))}
+    return {*(pattern, *pattern.split(",")) for pattern in patterns}
 
 
-def _find(patterns: Sequence[str], names: "pd.Index[str]", option: str) -> list[str]:
+def _find(patterns: Sequence[str], names: pd.Index[str], option: str) -> list[str]:
     """Each pattern is a name, a wildcard, or several of them with commas between."""
     found: list[str] = []
     for pattern in patterns:
@@ -107,7 +107,7 @@ def _refuse_gaps(frame: pd.DataFrame, missing: str) -> None:
     if empty := frame.columns[gaps.all(axis=0)].tolist():
         raise InputError(f"there are no values in {listed(empty)}. Pass --exclude")
     if missing == "error" and gaps.any():
-        row, column = np.argwhere(gaps)[0]
+        row, column = np.argwhere(gaps)[0].tolist()
         raise InputError(
             f"{frame.index.name} {frame.index[row]} has no value for {frame.columns[column]!r} "
             f"(missing values in all: {gaps.sum()}). Pass --missing drop or --missing impute"

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -13,10 +13,10 @@ from grank.cli.layout import is_missing
 from grank.cli.reading import note
 from grank.cli.variables import are_labels, as_numbers, without_ids
 
-Labels: TypeAlias = "pd.Series[str] | None"
+type Labels = pd.Series[str] | None
 
 
-def as_labels(column: Any) -> "pd.Series[str]":
+def as_labels(column: Any) -> pd.Series[str]:
     """7.0 becomes "7", since an empty row turns whole numbers into floats."""
     labels: pd.Series[str] = column.convert_dtypes().astype("string").fillna("").str.strip()
     return labels

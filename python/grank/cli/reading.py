@@ -80,7 +80,7 @@ def read(path: str, form: Format) -> pd.DataFrame:
             file = stack.enter_context(_DECOMPRESSORS[suffix](file))
         try:
             return _READERS.get(suffix, _read_text)(file, form)
-        except (InputError, ImportError, MemoryError):
+        except InputError, ImportError, MemoryError:
             raise
         except UnicodeError:
             raise InputError(

@@ -1,11 +1,10 @@
 """Tests of whole graphs, and the sparsest graph that they do not reject."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, fields
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
+lazy from pandas import DataFrame
 
 from grank._assemble import assemble
 from grank._columns import Columns
@@ -16,9 +15,6 @@ from grank._table import as_table
 from grank._types import Floats, Indices, TableLike
 from grank.methods import GMACS
 from grank.simultaneous._options import Serial, core_job
-
-if TYPE_CHECKING:
-    from pandas import DataFrame
 
 
 @dataclass(frozen=True)

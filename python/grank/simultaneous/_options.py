@@ -1,14 +1,14 @@
 """The arguments that these functions share."""
 
-from typing import Literal, TypeAlias
+from typing import Literal
 
 from grank import _core
 from grank._checks import check_choice, check_number, check_threads
 from grank._data import Safeguards, core_data_options
 from grank._table import Table
 
-Serial: TypeAlias = bool | Literal["auto"]
-Tails: TypeAlias = Literal["observed", "gaussian"]
+type Serial = bool | Literal["auto"]
+type Tails = Literal["observed", "gaussian"]
 
 
 def core_job(
