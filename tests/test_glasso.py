@@ -42,6 +42,17 @@ def test_singular_moments_converge_and_are_never_repaired(strength, penalty):
     np.testing.assert_allclose(np.diag(net.covariance), X.var(axis=0), rtol=1e-5)
 
 
+@pytest.mark.parametrize("noise", [0.03, 0.01, 0.001])
+@pytest.mark.parametrize(("n", "groups", "copies"), [(40, 5, 4), (300, 5, 3), (300, 15, 2)])
+def test_groups_of_near_copies_converge(n, groups, copies, noise):
+    rng = np.random.default_rng(n)
+    X = rng.standard_normal((n, groups)).repeat(copies, axis=1)
+    X += noise * rng.standard_normal(X.shape)
+    net = fit(X)
+    assert violation(X, net) < 1e-5
+    np.testing.assert_allclose(np.diag(net.covariance), X.var(axis=0), rtol=1e-4)
+
+
 def test_the_symmetrisation_rule_has_no_effect():
     X = sample(40, 50)
     usual = fit(X, 0.1).precision

@@ -149,5 +149,16 @@ def test_real_tables_predict_new_rows_better_than_the_rank_fit(data, name):
 def test_columns_that_agree_to_four_digits_are_fitted(seed):
     rng = np.random.default_rng(seed)
     X = rng.standard_normal((300, 2)).repeat(3, axis=1) + 1e-4 * rng.standard_normal((300, 6))
-    # So close to singular the scale may be refitted, which moves the variances a little.
+    # Rounding stops the Newton steps here, at a condition number of 1e16.
     assert_allclose(np.diag(refined(X).covariance), X.var(axis=0), rtol=0.05)
+
+
+@pytest.mark.parametrize("noise", [0.03, 0.001])
+@pytest.mark.parametrize("kind", ["band", "random", "cluster"])
+def test_totals_beside_their_parts_keep_their_variances(kind, noise):
+    """The diagonal is not penalised, so only an unconverged likelihood misses them."""
+    parts = simulate.sample(simulate.precision(kind, 50), 400)
+    totals = parts[:, [3, 20, 41]] + parts[:, [4, 30, 10]] + parts[:, [9, 31, 11]]
+    totals += noise * np.random.default_rng(0).standard_normal(totals.shape)
+    X = np.column_stack([parts, totals])
+    assert_allclose(np.diag(refined(X).covariance), X.var(axis=0), rtol=2e-3)

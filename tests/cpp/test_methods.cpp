@@ -45,6 +45,18 @@ TEST(every_method_takes_more_columns_than_rows) {
   }
 }
 
+TEST(the_likelihoods_take_near_copies) {
+  constexpr Index kRows = 200, kCols = 4;
+  Vector values = chain(kRows, kCols, 5);
+  const Vector noise = gaussian(kRows * (kCols - 1), 6);
+  for (std::size_t i = 0; i < noise.size(); ++i) values.push_back(values[i] + 0.01 * noise[i]);
+  for (const Method& method : {Method{Refined{}}, Method{GLasso{1e-4}}}) {
+    FitOptions options;
+    options.method = method;
+    CHECK(links(fit_alone_and_together(values, kRows, options), 0, kCols));
+  }
+}
+
 TEST(every_data_option_keeps_a_link_of_a_chain) {
   constexpr Index kRows = 1001, kCols = 9;
   Vector values = chain(kRows, kCols, 3);

@@ -5,6 +5,7 @@
 #include <numeric>
 #include <utility>
 
+#include "gram/completion.hpp"
 #include "gram/products.hpp"
 #include "kernels/relaxation.hpp"
 #include "kernels/vectors.hpp"
@@ -20,6 +21,7 @@ constexpr double kSlowRate = 0.25;
 constexpr double kMostOvershoot = 0.95;
 constexpr int kRoundsBetweenChecks = 4;
 constexpr int kMostChecks = 2500;
+constexpr int kSweepsPerStep = 8;
 constexpr int kMostSweeps = 20'000;
 constexpr int kMostIdleSweeps = 200;
 
@@ -133,7 +135,33 @@ void Glasso::adapt_overshoot(double rate) {
   overshoot_ = std::clamp(2 / (1 + std::sqrt(1 - plain)) - 1, overshoot_, kMostOvershoot);
 }
 
+/// A Newton step, once the sweeps since the last one have cost about as much.
+void Glasso::complete(const Team& team) {
+  const Index d = moments_.size;
+  std::vector<double> unexplained(d);
+  for (Index j = 0; j < d; ++j) {
+    unexplained[j] = residual_variance_[j] / moments_.column(j)[j];
+    const auto neighbours = static_cast<double>(coef_[j].size());
+    spent_ += kSweepsPerStep * neighbours * (neighbours * neighbours + 8 * static_cast<double>(d));
+  }
+  Index weighed = -1;
+  const Completion completion(unexplained, [&](Index j, Index i) {
+    if (std::exchange(weighed, j) != j) set_weights(j);
+    const double offset = covariance_(i, j) - moments_.column(j)[i];
+    const Room room{weights_[i] + offset, weights_[i] - offset};
+    return std::min(room.down, room.up) > kSlack ? room : Room{};
+  });
+  if (completion.cost() > spent_) return;
+  spent_ = 0;
+  const auto rise = completion.step(covariance_, team);
+  if (!rise) return;
+  overshoot_ = 0;  // What was slow is done, and overshooting would magnify the rounding.
+  last_change_ = HUGE_VAL;
+  if (*rise > 0) least_change_ = HUGE_VAL;
+}
+
 double Glasso::sweep(const Team& team) {
+  if (sweeps_ > 0 && sweeps_ % kSweepsPerStep == 0) complete(team);
   double squares = 0;
   for (Index j = 0; j < moments_.size && exact_fit_ < 0; ++j) {
     team.throw_if_cancelled();

@@ -49,11 +49,13 @@ class Glasso {
   double update_column(Index j, const Team& team);
   double replace_column(Index j);
   void adapt_overshoot(double rate);
+  void complete(const Team& team);
 
   GramView moments_;
   PairWeights pair_weights_;
   double penalty_ = 0, least_weight_ = 1e-2;
   double overshoot_ = 0, total_overshoot_ = 0, last_change_ = 0, least_change_ = 0;
+  double spent_ = 0;  ///< Operations since the last Newton step.
   int sweeps_ = 0, idle_sweeps_ = 0;
   Index exact_fit_ = -1;
   Matrix covariance_;

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "gram/completion.hpp"
 #include "gram/products.hpp"
 #include "refine/model.hpp"
 
@@ -15,6 +16,7 @@ constexpr int kMostSweeps = 10'000;
 constexpr int kMostSteps = 100;
 constexpr double kRounding = 1e-14;  // Of a residual variance, which is taken from 1.
 constexpr double kStartingShrinkage = 0.01;
+constexpr int kMostIdleSweeps = 5;
 
 class Likelihood : public Model {
  public:
@@ -22,8 +24,6 @@ class Likelihood : public Model {
       : sample_(correlations), implied_(nodes(), nodes()), order_(nodes()) {
     std::vector<double> strength(nodes());
     for (Index j = 0; j < nodes(); ++j) {
-      for (Index i = 0; i < nodes(); ++i) implied_(i, j) = (1 - kStartingShrinkage) * sample_(i, j);
-      implied_(j, j) = 1;
       strength[j] = kernels::dot(sample_.column(j), sample_.column(j), nodes());
     }
     // The data fix the order of the updates, so that the order of the columns has no effect.
@@ -39,16 +39,21 @@ class Likelihood : public Model {
       penalties_.push_back(link.ridge * scale * scale);
       entries_.insert(entries_.end(), 2, link.value / scale);
     }
-    for (int sweep = 0; sweep < kMostSweeps; ++sweep) {
-      double change = 0;
-      for (const Index j : order_) {
-        team.throw_if_cancelled();
-        change = std::max(change, update(network, j, tolerance));
-      }
-      // After one sweep, the first columns have not yet seen the new links of the others.
-      if (sweep > 0 && change <= tolerance) return record(network);
+    sweeps_ = 0;
+    if (!can_resume(network)) restart(network.sigma);
+    sweep(network, tolerance, team);  // The first columns have yet to see the others' new links.
+    for (double change = HUGE_VAL; change > tolerance;) change = sweep(network, tolerance, team);
+    record(network);
+  }
+
+  void polish(Network& network, double tolerance, const Team& team) override {
+    if (std::ranges::min(network.sigma) >= std::sqrt(gram::kTight)) return;
+    settle(network, tolerance, team);
+    while (const auto rise = complete(network, team)) {
+      settle(network, tolerance, team);
+      if (*rise <= tolerance / 100) break;
     }
-    throw SolverError("the likelihood refit did not converge");
+    record(network);
   }
 
   Moments implied() const override { return {&implied_}; }
@@ -59,6 +64,61 @@ class Likelihood : public Model {
 
  private:
   Index nodes() const { return sample_.cols(); }
+
+  /// A step keeps W definite only if W is near S on the links, on the scale of the residuals.
+  bool can_resume(const Network& network) const {
+    return started_ && std::ranges::all_of(network.links.all(), [&](const Link& link) {
+             return std::abs(implied_(link.a, link.b) - sample_(link.a, link.b)) <=
+                    network.sigma[link.a] * network.sigma[link.b];
+           });
+  }
+
+  /// S suits any links. It may be singular, so each column gets a little noise of its own.
+  void restart(const std::vector<double>& sigma) {
+    std::vector<double> kept;
+    for (const double sd : sigma) kept.push_back(std::sqrt(1 - kStartingShrinkage * sd * sd));
+    for (Index j = 0; j < nodes(); ++j) {
+      for (Index i = 0; i < nodes(); ++i) implied_(i, j) = kept[i] * kept[j] * sample_(i, j);
+      implied_(j, j) = 1;
+    }
+    started_ = true;
+  }
+
+  /// The implied variances magnify an error by one over a residual variance. So the sweeps go on
+  /// past the tolerance, by that factor or for as long as they gain.
+  void settle(Network& network, double tolerance, const Team& team) {
+    const double sigma = std::ranges::min(network.sigma);
+    double least_change = HUGE_VAL;
+    for (int idle = 0;; ++idle) {
+      const double change = sweep(network, tolerance, team);
+      if (change < 0.9 * least_change) {
+        least_change = change;
+        idle = 0;
+      }
+      if (change <= tolerance * (idle < kMostIdleSweeps ? sigma * sigma / gram::kTight : 1)) return;
+    }
+  }
+
+  double sweep(Network& network, double tolerance, const Team& team) {
+    if (++sweeps_ > kMostSweeps) throw SolverError("the likelihood refit did not converge");
+    double change = 0;
+    for (const Index j : order_) {
+      team.throw_if_cancelled();
+      change = std::max(change, update(network, j, tolerance));
+    }
+    return change;
+  }
+
+  std::optional<double> complete(const Network& network, const Team& team) {
+    std::vector<double> unexplained;
+    for (const double sd : network.sigma) unexplained.push_back(sd * sd);
+    const auto room = [&](Index i, Index j) {
+      const bool linked =
+          std::ranges::binary_search(network.links.around(i), j, {}, &Neighbour::node);
+      return linked ? gram::Room{} : gram::Room{HUGE_VAL, HUGE_VAL};
+    };
+    return gram::Completion(unexplained, room).step(implied_, team);
+  }
 
   /// Returns the largest change in a partial correlation, or in sigma over itself.
   double update(Network& network, Index j, double tolerance) {
@@ -133,6 +193,8 @@ class Likelihood : public Model {
 
   const Matrix& sample_;
   Matrix implied_;
+  bool started_ = false;
+  int sweeps_ = 0;
   std::vector<Index> order_;
   std::vector<double> penalties_;
   std::vector<double> entries_;  ///< -Omega_ab, as each end of each link last saw it.

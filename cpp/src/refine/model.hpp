@@ -15,6 +15,9 @@ class Model {
   /// Moves the values and sigma to the optimum, to about `tolerance` in a partial correlation.
   virtual void refit(Network& network, double tolerance, const Team& team) = 0;
 
+  /// After a refit, goes closer to the optimum where nearly collinear columns call for it.
+  virtual void polish(Network& /*network*/, double /*tolerance*/, const Team& /*team*/) {}
+
   /// The correlations through which the neighbours of a column predict the other columns.
   virtual Moments implied() const = 0;
 

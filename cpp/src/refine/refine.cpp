@@ -110,6 +110,7 @@ Fit refine(const Start& start, Moments correlations, double rows, const Team& te
     network.links = likely_links(candidates, d);
   }
   model->refit(network, kTolerance, team);
+  model->polish(network, kTolerance, team);
   step.advance(1);
   return {std::move(network), std::move(model)};
 }
