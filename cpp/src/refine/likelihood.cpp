@@ -75,8 +75,8 @@ class Likelihood : public Model {
 
   /// S suits any links. It may be singular, so each column gets a little noise of its own.
   void restart(const std::vector<double>& sigma) {
-    std::vector<double> kept;
-    for (const double sd : sigma) kept.push_back(std::sqrt(1 - kStartingShrinkage * sd * sd));
+    std::vector<double> kept = sigma;
+    for (double& entry : kept) entry = std::sqrt(1 - kStartingShrinkage * entry * entry);
     for (Index j = 0; j < nodes(); ++j) {
       for (Index i = 0; i < nodes(); ++i) implied_(i, j) = kept[i] * kept[j] * sample_(i, j);
       implied_(j, j) = 1;
@@ -110,8 +110,8 @@ class Likelihood : public Model {
   }
 
   std::optional<double> complete(const Network& network, const Team& team) {
-    std::vector<double> unexplained;
-    for (const double sd : network.sigma) unexplained.push_back(sd * sd);
+    std::vector<double> unexplained = network.sigma;
+    for (double& entry : unexplained) entry *= entry;
     const auto room = [&](Index i, Index j) {
       const bool linked =
           std::ranges::binary_search(network.links.around(i), j, {}, &Neighbour::node);
