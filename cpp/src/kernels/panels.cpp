@@ -1,6 +1,7 @@
 #include "kernels/panels.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <cstring>
 
@@ -12,12 +13,13 @@ constexpr int kLanes = 16;
 constexpr int kTileVectors = 8;
 #elif defined(__AVX2__)
 constexpr int kLanes = 8;
-constexpr int kTileVectors = 4;
+constexpr int kTileVectors = 6;
 #else
 constexpr int kLanes = 4;
 constexpr int kTileVectors = 4;
 #endif
 constexpr Index kTileWidth = Index{2} * kLanes;
+constexpr Index kRowsAhead = 16;
 
 using Floats = float __attribute__((vector_size(kLanes * sizeof(float))));
 
@@ -46,6 +48,7 @@ void multiply_tile(const Tile& tile, const float* data, const FloatVectors& vect
   Floats sums[count][2] = {};
   const float* row = tile.panel;
   for (Index k = 0; k < tile.depth; ++k, row += tile.panel_stride, data += vectors.entry_stride) {
+    __builtin_prefetch(row + kRowsAhead * tile.panel_stride);
     Floats left, right;
     std::memcpy(&left, row, sizeof left);
     std::memcpy(&right, row + kLanes, sizeof right);
@@ -79,7 +82,8 @@ void multiply_from(Index v, const Tile& tile, const FloatVectors& vectors, doubl
     multiply_tile<count>(tile, vectors.data + v * vectors.vector_stride, vectors,
                          out + v * out_stride, out_stride);
   }
-  if constexpr (count > 1) multiply_from<count / 2>(v, tile, vectors, out, out_stride);
+  constexpr auto kFewer = static_cast<int>(std::bit_floor(count - 1U));
+  if constexpr (kFewer > 0) multiply_from<kFewer>(v, tile, vectors, out, out_stride);
 }
 
 void multiply(const float* panels, Index rows, Index cols, const FloatVectors& vectors, double* out,
