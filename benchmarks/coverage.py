@@ -6,8 +6,10 @@ from collections.abc import Iterator
 import numpy as np
 
 from grank import simultaneous
-from reference.intervals import chain, correlation, covers, draw
 from timing import print_table
+
+# isort: split
+from reference.intervals import chain, correlation, covers, draw
 
 PRECISION = chain(20)
 CHAIN = np.linalg.inv(PRECISION)

@@ -11,8 +11,10 @@ import numpy as np
 
 import grank
 from grank.methods import CLIME, GMACS, Dantzig, Method
-from reference.l1_lp import column_lp, gmacs_t, moments, solved_columns
 from timing import best_time, duration, hardware, print_table
+
+# isort: split
+from reference.l1_lp import column_lp, gmacs_t, moments, solved_columns
 
 
 def table(n: int, d: int) -> np.ndarray:

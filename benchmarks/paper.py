@@ -8,6 +8,7 @@ import os
 import time
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
+from multiprocessing import get_context
 from pathlib import Path
 
 import numpy as np
@@ -23,7 +24,8 @@ from rerun.simulations import SETTINGS, Outcome, Setting
 
 def simulate(replications: int) -> dict[Setting, Outcome]:
     largest_first = sorted(SETTINGS, key=lambda setting: -setting.d)
-    with ProcessPoolExecutor() as pool:
+    # The CPU time of a fork server's children would not be counted.
+    with ProcessPoolExecutor(mp_context=get_context("spawn")) as pool:
         outcomes = pool.map(partial(simulations.run, replications=replications), largest_first)
         shown = tqdm(outcomes, total=len(SETTINGS), unit="setting", disable=None)
         return dict(zip(largest_first, shown, strict=True))
