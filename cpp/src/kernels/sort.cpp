@@ -121,16 +121,19 @@ void distribute(const double* keys, const Row* rows, Index n, Range all, const S
   }
 }
 
-/// Orders positions (0, 1), (2, 3), ... without a branch.
+/// Orders positions (0, 1), (2, 3), ... by masks. A choice of values would become a branch where
+/// the instruction set has no masked stores.
 void exchange_pairs(double* __restrict values, Row* __restrict order, Index pairs) {
   for (Index p = 0; p < pairs; ++p) {
-    const double a = values[2 * p];
-    const double b = values[2 * p + 1];
-    const Row flip = (order[2 * p] ^ order[2 * p + 1]) & -static_cast<Row>(b < a);
-    values[2 * p] = b < a ? b : a;
-    values[2 * p + 1] = b < a ? a : b;
-    order[2 * p] ^= flip;
-    order[2 * p + 1] ^= flip;
+    const auto a = std::bit_cast<std::uint64_t>(values[2 * p]);
+    const auto b = std::bit_cast<std::uint64_t>(values[2 * p + 1]);
+    const auto mask = -static_cast<std::uint64_t>(values[2 * p + 1] < values[2 * p]);
+    values[2 * p] = std::bit_cast<double>(a ^ ((a ^ b) & mask));
+    values[2 * p + 1] = std::bit_cast<double>(b ^ ((a ^ b) & mask));
+    std::uint64_t rows = 0;
+    std::memcpy(&rows, order + 2 * p, sizeof rows);
+    rows ^= (rows ^ (rows << 32 | rows >> 32)) & mask;
+    std::memcpy(order + 2 * p, &rows, sizeof rows);
   }
 }
 
