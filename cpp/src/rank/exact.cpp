@@ -115,6 +115,7 @@ std::optional<Certificate> ExactSolver::solve_point(Subproblem& problem, Effort 
   const Index n = problem.rows();
   if (problem.size() == 0) return solve_empty(problem);
   scale_ = typical_spread(problem.response, n);
+  problem.rough = effort == Effort::rough;
   const Approach approach = newton_.approach(problem, problem.response, scale_, false, point_);
   const bool crowded = is_crowded(point_.coef, n);
   std::optional<Certificate> proof;

@@ -22,6 +22,12 @@ double few_swaps(const Subproblem& problem) {
   return 1.3 * static_cast<double>(problem.size()) + 20 + static_cast<double>(problem.rows()) / 150;
 }
 
+/// Where steps gain slowly, the rest of the way is dear, and hardly changes which columns to add.
+bool is_near_enough(const Subproblem& problem, double swaps) {
+  return problem.rough && problem.dependent &&
+         swaps < 100 * SmoothedGradient::error_in_swaps(problem);
+}
+
 /// A poor start brings columns that would cost a pass over the rows at every step.
 void drop_idle_columns(Subproblem& problem, Iterate& point) {
   Index kept = 0;
@@ -149,14 +155,23 @@ double Newton::search_line(const Subproblem& problem, const double* response, do
 /// independent of the residuals.
 bool Newton::approach_smoothed(Subproblem& problem, const double* response, Iterate& point) {
   const double error = SmoothedGradient::error_in_swaps(problem);
-  if (problem.excess * pair_count(problem.rows()) < 50 * error) return false;
+  const bool near = problem.excess * pair_count(problem.rows()) < 50 * error;
+  if (near && !problem.dependent) return false;
   double density = smoothed_.evaluate(problem, response, point);
   if (!(density > 0)) return false;
-  curvature_.assume_independence(problem, density);
-  double previous = 0;
-  bool weighed = false;
-  Index steps = 0;
-  for (Index next_weighing = 2; steps < kMostSteps; ++steps) {
+  Index steps = 0, next_weighing = 2;
+  const auto weigh = [&] {
+    smoothed_.write_densities(problem.rows(), point);
+    curvature_.weigh(problem, point.scores.data(), team_);
+    problem.dependent = true;
+    next_weighing = steps + 3 + problem.size() / 8;  // So that the steps cost as much.
+  };
+  if (problem.dependent) {
+    weigh();
+  } else {
+    curvature_.assume_independence(problem, density);
+  }
+  for (double previous = 0; steps < kMostSteps; ++steps) {
     team_.throw_if_cancelled();
     const double swaps = propose(problem, point, density, false);
     const bool collinear = lasso_.smallest_pivot() < kCoarsestPivot * 4 * density;
@@ -164,7 +179,8 @@ bool Newton::approach_smoothed(Subproblem& problem, const double* response, Iter
     origin_ = std::exchange(point.coef, target_);
     // If this step gains as much as the last, the histogram has no more to give.
     if (swaps < 5 * error || swaps * swaps < error * previous)
-      return weighed || steps >= kManySteps;
+      return problem.dependent || steps >= kManySteps;
+    if (is_near_enough(problem, swaps)) break;
     const bool slow = swaps > std::max(previous / 4, 100 * error);
     previous = swaps;
 
@@ -177,14 +193,11 @@ bool Newton::approach_smoothed(Subproblem& problem, const double* response, Iter
       point.gradient = gradient;
       if (met == 0) break;
     } else if (slow && steps >= next_weighing && density_there > 0) {
-      smoothed_.write_densities(problem.rows(), point);
-      curvature_.weigh(problem, point.scores.data(), team_);
+      weigh();
       density = density_there;
-      weighed = true;
-      next_weighing = steps + 3 + problem.size() / 8;  // So that the steps cost as much.
     }
   }
-  return weighed || steps > kManySteps;
+  return problem.dependent || steps > kManySteps;
 }
 
 Approach Newton::approach(Subproblem& problem, const double* response, double scale, bool perturbed,
@@ -223,11 +236,13 @@ Approach Newton::approach(Subproblem& problem, const double* response, double sc
     // Each stall suggests that the noise of the gradient is higher than a smooth model has it.
     stalls += static_cast<int>(shrinkage > 0.5);
     state.arrived = swaps <= few_swaps(problem) * (1 + stalls / (perturbed ? 4.0 : 1.0));
+    state.arrived = state.arrived || (!perturbed && is_near_enough(problem, swaps));
     if (state.arrived || state.steps >= kMostSteps || !std::isfinite(swaps)) return state;
     const double met = search_line(problem, response, swaps, point);
     if (met == 0 && hessian.measured) return state;
     hessian.learn(problem, state, shrinkage, met);
-    if (problem.may_shrink && !perturbed) drop_idle_columns(problem, point);
+    // Fewer columns would need a new Hessian.
+    if (problem.may_shrink && !perturbed && !hessian.reusable) drop_idle_columns(problem, point);
   }
 }
 

@@ -19,6 +19,10 @@ struct Subproblem {
   std::vector<double> weights;  ///< Finite.
   /// Whether a solver may drop the columns that it does not need.
   bool may_shrink = false;
+  /// Whether an earlier solve found the columns to be far from independent of the residuals.
+  bool dependent = false;
+  /// Whether the solution only serves to find more columns.
+  bool rough = false;
   /// The most by which a gradient passes its weight at the start, if known.
   double excess = HUGE_VAL;
 

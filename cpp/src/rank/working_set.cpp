@@ -28,6 +28,7 @@ void WorkingSet::begin(const Design& design, gram::Lasso& lasso, const Team& tea
   }
   subproblem_.variables.clear();
   subproblem_.excess = HUGE_VAL;
+  subproblem_.dependent = false;
   coef_.clear();
   found_.resize(design.cols());
   round_ = 0;
