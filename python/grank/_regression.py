@@ -15,7 +15,7 @@ from grank._table import as_table, as_vector, check_row_order
 from grank._types import Floats, TableLike
 from grank.methods import RankLasso
 
-if TYPE_CHECKING:
+if TYPE_CHECKING:  # A lazy import would make reading a signature need the extra.
     from highspy import Highs
 
 

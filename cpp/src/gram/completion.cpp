@@ -14,12 +14,6 @@ constexpr std::size_t kLargestSystem = 3000;  // Its factorisation cannot be can
 constexpr int kMostHalvings = 20;
 constexpr double kRounding = 1e-15;
 
-Matrix product(const Matrix& a, const Matrix& b) {
-  Matrix out = zeros(a.rows(), b.cols());
-  kernels::dense().add_product(block(a), block(b), 1, writable(out));
-  return out;
-}
-
 Matrix submatrix(const Matrix& matrix, const std::vector<Index>& rows,
                  const std::vector<Index>& cols) {
   Matrix out(std::ssize(rows), std::ssize(cols));
@@ -89,7 +83,9 @@ Matrix Completion::direction(const Matrix& c) const {
       rest(held_[p].b, j) -= entries(p, 0) * c(held_[p].a, j);
     }
   }
-  return product(c, rest);
+  Matrix step = zeros(c.rows(), c.cols());
+  kernels::dense().add_product(block(c), block(rest), 1, writable(step));
+  return step;
 }
 
 std::optional<double> Completion::step(Matrix& covariance, const Team& team) const {

@@ -39,8 +39,8 @@ class Likelihood : public Model {
       penalties_.push_back(link.ridge * scale * scale);
       entries_.insert(entries_.end(), 2, link.value / scale);
     }
-    sweeps_ = 0;
-    if (!can_resume(network)) restart(network.sigma);
+    const bool first_fit = std::exchange(sweeps_, 0) == 0;
+    if (first_fit || !can_resume(network)) restart(network.sigma);
     sweep(network, tolerance, team);  // The first columns have yet to see the others' new links.
     for (double change = HUGE_VAL; change > tolerance;) change = sweep(network, tolerance, team);
     record(network);
@@ -67,10 +67,10 @@ class Likelihood : public Model {
 
   /// A step keeps W definite only if W is near S on the links, on the scale of the residuals.
   bool can_resume(const Network& network) const {
-    return started_ && std::ranges::all_of(network.links.all(), [&](const Link& link) {
-             return std::abs(implied_(link.a, link.b) - sample_(link.a, link.b)) <=
-                    network.sigma[link.a] * network.sigma[link.b];
-           });
+    return std::ranges::all_of(network.links.all(), [&](const Link& link) {
+      return std::abs(implied_(link.a, link.b) - sample_(link.a, link.b)) <=
+             network.sigma[link.a] * network.sigma[link.b];
+    });
   }
 
   /// S suits any links. It may be singular, so each column gets a little noise of its own.
@@ -81,7 +81,6 @@ class Likelihood : public Model {
       for (Index i = 0; i < nodes(); ++i) implied_(i, j) = kept[i] * kept[j] * sample_(i, j);
       implied_(j, j) = 1;
     }
-    started_ = true;
   }
 
   /// The implied variances magnify an error by one over a residual variance. So the sweeps go on
@@ -193,8 +192,7 @@ class Likelihood : public Model {
 
   const Matrix& sample_;
   Matrix implied_;
-  bool started_ = false;
-  int sweeps_ = 0;
+  int sweeps_ = 0;  ///< Since the last refit began.
   std::vector<Index> order_;
   std::vector<double> penalties_;
   std::vector<double> entries_;  ///< -Omega_ab, as each end of each link last saw it.
