@@ -40,8 +40,6 @@ build_wheel() {
 install_wheel() {
   pip uninstall -qq -y grank
   pip install -q --no-compile "$(echo build/dist/*.whl)[test,lint]"
-  # Only mypy reads these. Their own requirements would hold NumPy back a release.
-  pip install -q --no-deps "scipy-stubs~=1.18.1" "optype~=0.19.0" numpy-typing-compat
 }
 
 install_grank() {

@@ -205,7 +205,7 @@ class Network:
 
     def _sparse(self, values: Floats, rows: Indices, starts: Indices) -> csc_array[np.float64]:
         d = len(self.names)
-        index = get_index_dtype(maxval=max(d, len(values)))
+        index: type[np.signedinteger] = get_index_dtype(maxval=max(d, len(values)))
         return csc_array((values.copy(), rows.astype(index), starts.astype(index)), shape=(d, d))
 
     def _zeros(self, what: str, dtype: type[Any], copies: int = 1) -> NDArray[Any]:
