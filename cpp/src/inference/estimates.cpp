@@ -28,17 +28,6 @@ refine::Fit refined_fit(const Sample& sample, const Team& team) {
   return graph::refine_rank_fit({sample.table, none}, {&sample.correlations}, team).fit;
 }
 
-/// The `most` strongest, in increasing order.
-std::vector<Index> strongest(const std::map<Index, double>& evidence, Index most) {
-  SparseVector ranked;
-  for (const auto& [i, weight] : evidence) ranked.push_back({i, -weight});
-  std::ranges::sort(ranked, {}, [](Entry entry) { return std::pair(entry.value, entry.index); });
-  std::vector<Index> chosen;
-  for (Index k = 0; k < std::min(most, std::ssize(ranked)); ++k) chosen.push_back(ranked[k].index);
-  std::ranges::sort(chosen);
-  return chosen;
-}
-
 /// The likely neighbours in any of the networks. A pair keeps half of the degrees of freedom.
 Neighbourhoods neighbourhoods(const std::vector<const refine::Network*>& networks, double rows) {
   std::vector<std::map<Index, double>> evidence(networks[0]->nodes());
@@ -50,8 +39,11 @@ Neighbourhoods neighbourhoods(const std::vector<const refine::Network*>& network
     }
   }
   Neighbourhoods chosen;
-  for (const auto& column : evidence)
-    chosen.push_back(strongest(column, static_cast<Index>(rows / 4)));
+  for (const auto& column : evidence) {
+    SparseVector weights;
+    for (const auto& [i, weight] : column) weights.push_back({i, weight});
+    chosen.push_back(strongest(std::move(weights), static_cast<Index>(rows / 4)));
+  }
   return chosen;
 }
 

@@ -4,12 +4,14 @@
 #include <cmath>
 
 #include "grank/inference.hpp"
+#include "inference/cuts.hpp"
 #include "inference/estimates.hpp"
 #include "support/normal.hpp"
 
 namespace grank {
 namespace {
 
+using inference::CutEffect;
 using inference::Partial;
 using inference::Sample;
 
@@ -63,32 +65,62 @@ void note_untested(const std::vector<Partial>& partials, PairTests& tests) {
                              counted(count, "pair"), ", whose p-value is 1."));
 }
 
+/// The part of a coded partial correlation that the cuts do not explain.
+Partial beyond_cuts(Partial coded, CutEffect cut) {
+  return {(coded.value - cut.offset) / (1 - coded.value * cut.offset), coded.freedom * cut.freedom};
+}
+
+/// Widens [lower, upper] to hold the interval of `partial`, also when that is divided by `gain`.
+void cover(Partial partial, double gain, double shown, double critical, double& lower,
+           double& upper) {
+  const double z = std::atanh(partial.value), margin = reach(critical, partial.freedom);
+  for (const double end : {z - margin, z + margin}) {
+    for (const double value : {std::tanh(end), std::tanh(end / shown) / std::max(gain, 1e-9)}) {
+      lower = std::clamp(value, -1.0, lower);
+      upper = std::clamp(value, upper, 1.0);
+    }
+  }
+}
+
 PairTests test_edges(const Sample& sample, double alpha, const Team& team) {
-  const auto partials = inference::estimate_pairs(sample, team.stage(0.9));
+  const bool is_cut = !sample.table.coarse.empty();
+  const auto partials = inference::estimate_pairs(sample, team.stage(is_cut ? 0.45 : 0.9));
   std::vector<double> scores;
   scores.reserve(partials.size());
   for (const auto [value, freedom] : partials) {
     scores.push_back(normal_score(std::atanh(value), freedom));
   }
+  // The data cannot say whether levels are all there is, so an edge must show under both readings.
+  std::vector<CutEffect> cuts;
+  if (is_cut) cuts = inference::cut_effects(sample, scores, team.stage(0.45));
+  for (std::size_t p = 0; p < cuts.size(); ++p) {
+    const auto [value, freedom] = beyond_cuts(partials[p], cuts[p]);
+    const bool agrees = value * partials[p].value > 0;
+    scores[p] = agrees ? std::min(scores[p], normal_score(std::atanh(value), freedom)) : 0;
+  }
   PairTests tests;
   const double critical = -normal_quantile(alpha / 2);
   for (const Index place : rank_pairs(scores, sample.table.cols(), tests)) {
     team.throw_if_cancelled();
-    const auto [value, freedom] = partials[place];
-    const double z = std::atanh(value), margin = reach(critical, freedom);
+    const Partial partial = partials[place];
     // An edge that the imputation missed shows only in the rows that hold both its ends.
     const std::size_t row = tests.estimate.size();
     const double shown = std::max(
         inference::observed_share(sample.table, tests.source[row], tests.target[row]), 1e-9);
-    tests.estimate.push_back(value);
-    tests.lower.push_back(std::tanh(std::min(z - margin, (z - margin) / shown)));
-    tests.upper.push_back(std::tanh(std::max(z + margin, (z + margin) / shown)));
+    double lower = partial.value, upper = partial.value;
+    cover(partial, 1, shown, critical, lower, upper);
+    if (is_cut)
+      cover(beyond_cuts(partial, cuts[place]), cuts[place].gain, shown, critical, lower, upper);
+    tests.estimate.push_back(partial.value);
+    tests.lower.push_back(lower);
+    tests.upper.push_back(upper);
   }
   tests.notes = sample.table.notes;
-  if (!sample.table.tie_widths.empty()) {
-    tests.notes.emplace_back(
-        "Tied columns are tested as they are coded. If they are coarse readings of continuous "
-        "variables, those can have fewer edges and other partial correlations.");
+  if (is_cut) {
+    tests.notes.push_back(
+        text("Ties: the p-values and intervals allow that ",
+             sample.table.names.phrase(sample.table.coarse),
+             " may have been cut into levels. The estimates are of the values as coded."));
   }
   note_untested(partials, tests);
   tests.n_samples = {sample.table.n_samples};
@@ -132,8 +164,9 @@ PairTests edge_tests(MatrixView x, const DataOptions& options, double alpha,
     throw InputError(text("alpha must be at least 1e-100 and below 1, not ", alpha));
   }
   PairTests tests;
-  Team::run(control,
-            [&](const Team& team) { tests = test_edges({x, options, team}, alpha, team); });
+  Team::run(control, [&](const Team& team) {
+    tests = test_edges({x, options, team, /*measures_levels=*/true}, alpha, team);
+  });
   return tests;
 }
 

@@ -80,10 +80,7 @@ class Conditioner {
 
   /// With a and b last, the factor's last corner is that of their residuals' covariance.
   double partial_correlation(Index a, Index b) {
-    nodes_.clear();
-    std::ranges::set_union(given_[a], given_[b], std::back_inserter(nodes_));
-    std::erase_if(nodes_, [&](Index i) { return i == a || i == b; });
-    nodes_.insert(nodes_.end(), {a, b});
+    list_nodes(given_, a, b, nodes_);
     factorise(correlations_, nodes_, space_);
     const Index last = std::ssize(nodes_) - 1;
     const double shared = space_(last, last - 1), own = space_(last, last);
@@ -108,6 +105,21 @@ double effective_rows(const prepare::Table& table, Index a, Index b) {
 
 }  // namespace
 
+std::vector<Index> strongest(SparseVector evidence, Index most) {
+  std::ranges::sort(evidence, {}, [](Entry entry) { return std::pair(-entry.value, entry.index); });
+  std::vector<Index> chosen(std::min(most, std::ssize(evidence)));
+  for (Index k = 0; k < std::ssize(chosen); ++k) chosen[k] = evidence[k].index;
+  std::ranges::sort(chosen);
+  return chosen;
+}
+
+void list_nodes(const Neighbourhoods& given, Index a, Index b, std::vector<Index>& nodes) {
+  nodes.clear();
+  std::ranges::set_union(given[a], given[b], std::back_inserter(nodes));
+  std::erase_if(nodes, [&](Index i) { return i == a || i == b; });
+  nodes.insert(nodes.end(), {a, b});
+}
+
 double observed_share(const prepare::Table& table, Index a, Index b) {
   if (table.imputed.empty()) return 1;
   std::vector<kernels::Row> either;
@@ -115,11 +127,11 @@ double observed_share(const prepare::Table& table, Index a, Index b) {
   return 1 - static_cast<double>(either.size()) / static_cast<double>(table.rows());
 }
 
-Sample::Sample(MatrixView x, const DataOptions& options, const Team& team) {
+Sample::Sample(MatrixView x, const DataOptions& options, const Team& team, bool measures_levels) {
   const auto d = static_cast<double>(x.cols);
   require_memory(kBytes * d * d, text("A test for each pair of ", x.cols, " columns"),
                  "Use fewer columns, or stability, which lists only the edges that it finds.");
-  table = prepare::prepare_table(x, options, team);
+  table = prepare::prepare_table(x, options, team, measures_levels);
   correlations = gram::second_moments(gram::block(table.values), team);
 }
 

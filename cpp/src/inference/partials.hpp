@@ -6,12 +6,13 @@
 #include <vector>
 
 #include "prepare/table.hpp"
+#include "support/sparse_vector.hpp"
 
 namespace grank::inference {
 
 /// A prepared table, with the dense correlations of its columns.
 struct Sample {
-  Sample(MatrixView x, const DataOptions& options, const Team& team);
+  Sample(MatrixView x, const DataOptions& options, const Team& team, bool measures_levels = false);
 
   prepare::Table table;
   Matrix correlations;
@@ -19,6 +20,12 @@ struct Sample {
 
 /// For each column, those that it is conditioned on, in increasing order. Empty: on all columns.
 using Neighbourhoods = std::vector<std::vector<Index>>;
+
+/// The indices of the `most` largest values, in increasing order.
+std::vector<Index> strongest(SparseVector evidence, Index most);
+
+/// Sets `nodes` to the other neighbours of a and b, followed by a and b.
+void list_nodes(const Neighbourhoods& given, Index a, Index b, std::vector<Index>& nodes);
 
 struct Partial {
   double value;

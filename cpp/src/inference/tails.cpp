@@ -63,7 +63,29 @@ class Powers {
   std::array<Matrix, 3> powers_;
 };
 
-/// The mean square of a correlation's influence, uv - r (u^2 + v^2) / 2, over (1 - r^2)^2.
+/// On Gaussian rows a factor has an SD of sqrt(8 / n). From this it stands out.
+double unusual_factor(Index n) { return 1 + 3 * std::sqrt(8 / static_cast<double>(n)); }
+
+/// The means of uv, u^2 v^2, u^3 v + u v^3 and u^4 + v^4.
+struct PairMoments {
+  double r, even, odd, own;
+
+  /// The mean square of uv - k (u^2 + v^2), over (1 - r^2)^2.
+  double mean_square(double k) const {
+    return (even - 2 * k * odd + k * k * (own + 2 * even)) /
+           std::max((1 - r * r) * (1 - r * r), 1e-12);
+  }
+
+  double factor(double unusual) const {
+    const double influence = mean_square(r / 2);
+    // A correlation that rests on one row fits that row, which then has no influence. The plain
+    // product shows it: uv, or (u - rv)(v - ru) where each end was regressed on the other.
+    const double restored = (1 + r * r) * (1 + r * r) * mean_square(r / (1 + r * r));
+    const double product = std::max(even, restored) / (1 + 2 * r * r);
+    return product > unusual ? std::max(influence, product) : influence;
+  }
+};
+
 void measure_tile(const Matrix& residuals, Index i, Index j, Matrix& factors, const Team& team) {
   const Index n = residuals.rows();
   const double share = 1 / static_cast<double>(n);
@@ -82,15 +104,15 @@ void measure_tile(const Matrix& residuals, Index i, Index j, Matrix& factors, co
   }
   for (Index b = 0; b < v.width(); ++b) {
     for (Index a = 0; a < u.width(); ++a) {
-      const double r = plain(a, b), own = share * (u.fourth(a) + v.fourth(b));
-      const double variance = even(a, b) - r * odd(a, b) + r * r * (own + 2 * even(a, b)) / 4;
-      factors(i + a, j + b) = variance / std::max((1 - r * r) * (1 - r * r), 1e-12);
+      const PairMoments moments{plain(a, b), even(a, b), odd(a, b),
+                                share * (u.fourth(a) + v.fourth(b))};
+      factors(i + a, j + b) = moments.factor(unusual_factor(n));
     }
   }
 }
 
-/// On Gaussian rows a factor has an SD of sqrt(8 / n), which would only cost power. So a pair keeps
-/// its own where that stands out, and otherwise takes the median.
+/// Noise in the factors would only cost power. So a pair keeps its own where that stands out, and
+/// otherwise takes the median.
 void pool(Matrix& factors, Index n) {
   const Index d = factors.cols();
   std::vector<double> all;
@@ -100,7 +122,7 @@ void pool(Matrix& factors, Index n) {
   const auto middle = all.begin() + std::ssize(all) / 2;
   std::ranges::nth_element(all, middle);
   const double common = std::max(*middle, 1.0);
-  const double bar = common * (1 + 3 * std::sqrt(8 / static_cast<double>(n)));
+  const double bar = common * unusual_factor(n);
   for (Index j = 0; j < d; ++j) {
     for (Index i = j + 1; i < d; ++i) {
       if (factors(i, j) < bar) factors(i, j) = common;

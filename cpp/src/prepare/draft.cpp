@@ -26,6 +26,7 @@ void Draft::drop_rows(const std::vector<char>& dropped, const Team& team) {
   std::ranges::for_each(holes, renumber);
   take_rows(values, kept, team);
   if (covariates.cols() > 0) take_rows(covariates, kept, team);
+  if (readings.cols() > 0) take_rows(readings, kept, team);
 }
 
 void Draft::standardize_values(const Team& team) {

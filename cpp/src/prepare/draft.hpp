@@ -12,6 +12,7 @@ using kernels::Row;
 
 struct Draft : Table {
   Matrix covariates;
+  Matrix readings;  ///< Of the coarse columns, while equal values are still equal.
   /// The canonical order, once it is known. Its first rows are a random sample.
   std::vector<Row> order;
   /// For each column, the rows that hold no value: missing cells, and gross ones.

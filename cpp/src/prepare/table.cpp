@@ -9,6 +9,7 @@
 #include "prepare/heavy_rows.hpp"
 #include "prepare/impute.hpp"
 #include "prepare/intake.hpp"
+#include "prepare/levels.hpp"
 #include "prepare/log_ratios.hpp"
 #include "prepare/missing.hpp"
 #include "prepare/normal_scores.hpp"
@@ -47,7 +48,8 @@ Table finish(Draft draft, const DataOptions& options, Index covariates, const Te
 
 }  // namespace
 
-Table prepare_table(MatrixView x, const DataOptions& options, const Team& team) {
+Table prepare_table(MatrixView x, const DataOptions& options, const Team& team,
+                    bool measures_levels) {
   const auto [outliers, spread, serial] = options.safeguards;
   Draft draft = load_draft(x, options, team);
   handle_missing(draft, options.missing, team);
@@ -62,6 +64,7 @@ Table prepare_table(MatrixView x, const DataOptions& options, const Team& team) 
   const bool guarded = outliers != Safeguard::off || spread != Safeguard::off;
   const std::vector<Marginal> marginals =
       guarded ? measure_marginals(draft, team) : std::vector<Marginal>();
+  if (measures_levels && spread != Safeguard::off) keep_readings(draft, marginals, team);
 
   Index covariates = remove_covariates(draft, team);
   if (!slopes.empty()) reopen_composition(draft, slopes, team);
@@ -69,6 +72,7 @@ Table prepare_table(MatrixView x, const DataOptions& options, const Team& team) 
     refuse_degenerate(draft.units, draft.names);
     covariates = remove_covariates(draft, team);
   }
+  measure_levels(draft, team);
   // From here on the units stay: each column keeps its own SD.
   if (draft.has_holes()) standardize(draft.values, team);
   refuse_duplicates(draft.values, draft.names);

@@ -36,6 +36,11 @@ struct Table {
   /// Where ties are spread, a rank method regresses column j plus tie_widths[j] * tie_noise, with
   /// tie_relief[j] times the penalty. Otherwise all three are empty.
   std::vector<double> tie_widths, tie_noise, tie_relief;
+  /// Where levels are measured: the columns that have few, or one that holds many rows.
+  std::vector<Index> coarse;
+  /// If there are any, for each column: its coefficients on the orthonormal Hermite polynomials of
+  /// the Gaussian that was cut to give it. A column that is not coarse is that Gaussian.
+  Matrix hermite;
   /// Where cells were imputed: for each column, their rows in the user's order. Otherwise empty.
   std::vector<std::vector<kernels::Row>> imputed;
 
@@ -43,7 +48,8 @@ struct Table {
   Index cols() const { return values.cols(); }
 };
 
-Table prepare_table(MatrixView x, const DataOptions& options, const Team& team);
+Table prepare_table(MatrixView x, const DataOptions& options, const Team& team,
+                    bool measures_levels = false);
 
 /// These rows of a prepared table, standardised again. A column that is constant among them
 /// becomes noise, which is independent of the rest. `rows` must increase.
