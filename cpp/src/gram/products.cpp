@@ -42,6 +42,17 @@ Matrix second_moments(kernels::Block<const double> a, const Team& team) {
   return moments;
 }
 
+Matrix cross_product(const Matrix& a, const Matrix& b, const Team& team) {
+  constexpr Index kWidth = 128;
+  Matrix out = zeros(a.cols(), b.cols());
+  team.for_each((a.cols() + kWidth - 1) / kWidth, [&](Index task, int) {
+    const Index j = task * kWidth, width = std::min(kWidth, a.cols() - j);
+    kernels::dense().add_cross_product(part(block(a), 0, j, a.rows(), width), block(b), 1,
+                                       part(writable(out), j, 0, width, b.cols()));
+  });
+  return out;
+}
+
 /// By blocks, so that a large matrix can be cancelled.
 std::optional<double> log_determinant(Matrix& matrix, const Team& team) {
   constexpr Index kWidth = 128;

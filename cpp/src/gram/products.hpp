@@ -25,6 +25,9 @@ kernels::Block<T> part(kernels::Block<T> b, Index row, Index col, Index rows, In
 /// a'a / rows, with both triangles filled.
 Matrix second_moments(kernels::Block<const double> a, const Team& team);
 
+/// a'b, where b has few columns.
+Matrix cross_product(const Matrix& a, const Matrix& b, const Team& team);
+
 /// Of a symmetric matrix, given by its lower triangle, which is overwritten. Nothing if it is not
 /// positive definite.
 std::optional<double> log_determinant(Matrix& matrix, const Team& team);

@@ -5,6 +5,7 @@
 #include <map>
 
 #include "graph/refined.hpp"
+#include "inference/common_factors.hpp"
 #include "refine/debias.hpp"
 
 namespace grank::inference {
@@ -18,6 +19,11 @@ constexpr double kTrust = 0.7;
 
 /// Sparse graphs give up to this. Many weak edges give far more, and the trust then falls.
 constexpr double kUsualDisagreement = 3;
+
+struct Estimates {
+  std::vector<Partial> partials;
+  std::vector<double> sigma;
+};
 
 bool has_ample_rows(const Sample& sample) {
   return sample.table.effective_rows >= kAmpleRows * static_cast<double>(sample.table.cols());
@@ -78,10 +84,7 @@ Partial blend(Partial cautious, const refine::Debiased& trusting, double trust) 
           cautious.freedom / (1 - step * (2 - step) * (1 - ratio))};
 }
 
-}  // namespace
-
-std::vector<Partial> estimate_pairs(const Sample& sample, const Team& team) {
-  if (has_ample_rows(sample)) return partial_correlations(sample, {}, team);
+Estimates estimate_sparsely(const Sample& sample, const Team& team) {
   const auto [network, model] = refined_fit(sample, team.stage(0.3));
   const auto trusting =
       refine::debias_all(network, {&sample.correlations}, *model, team.stage(0.2));
@@ -92,22 +95,61 @@ std::vector<Partial> estimate_pairs(const Sample& sample, const Team& team) {
   for (std::size_t p = 0; p < partials.size(); ++p) {
     partials[p] = blend(partials[p], trusting[p], trust);
   }
+  return {std::move(partials), network.sigma};
+}
+
+std::array<Estimates, 2> estimate_sparsely_alike(const Sample& one, const Sample& two,
+                                                 const Team& team) {
+  const refine::Network first = refined_fit(one, team.stage(0.2)).network;
+  const refine::Network second = refined_fit(two, team.stage(0.2)).network;
+  const Neighbourhoods given = neighbourhoods(
+      {&first, &second}, std::min(one.table.effective_rows, two.table.effective_rows));
+  return {Estimates{partial_correlations(one, given, team.stage(0.3)), first.sigma},
+          Estimates{partial_correlations(two, given, team.stage(0.3)), second.sigma}};
+}
+
+/// Repeats `estimate`, which gives an entry for each sample, until no common factor shows in it.
+template <std::size_t N, class Estimate>
+std::array<std::vector<Partial>, N> allow_for_factors(std::array<CommonFactors, N> factors,
+                                                      const Estimate& estimate, const Team& team) {
+  std::array<Estimates, N> estimates = estimate(team.stage(0.7));
+  for (int pass = 1; pass < kMostPasses; ++pass) {
+    const bool suspected = std::ranges::any_of(factors, &CommonFactors::found);
+    bool shrunk = false;
+    for (std::size_t s = 0; s < N; ++s)
+      shrunk |= factors[s].shrink(estimates[s].partials, suspected, team);
+    if (!shrunk) break;
+    estimates = estimate(team.stage(0.3 / (kMostPasses - 1)));
+  }
+  std::array<std::vector<Partial>, N> partials;
+  for (std::size_t s = 0; s < N; ++s) {
+    partials[s] = std::move(estimates[s].partials);
+    factors[s].restore(partials[s], estimates[s].sigma);
+  }
   return partials;
 }
 
-std::array<std::vector<Partial>, 2> estimate_pairs_alike(const Sample& one, const Sample& two,
+}  // namespace
+
+std::vector<Partial> estimate_pairs(Sample& sample, const Team& team) {
+  if (has_ample_rows(sample)) return partial_correlations(sample, {}, team);
+  const auto estimate = [&](const Team& pass) {
+    return std::array{estimate_sparsely(sample, pass)};
+  };
+  return std::move(
+      allow_for_factors(std::array{CommonFactors(sample, team.stage(0))}, estimate, team)[0]);
+}
+
+std::array<std::vector<Partial>, 2> estimate_pairs_alike(Sample& one, Sample& two,
                                                          const Team& team) {
-  Neighbourhoods given;
-  double left = 1;
-  if (!has_ample_rows(one) || !has_ample_rows(two)) {
-    const refine::Network first = refined_fit(one, team.stage(0.2)).network;
-    const refine::Network second = refined_fit(two, team.stage(0.2)).network;
-    given = neighbourhoods({&first, &second},
-                           std::min(one.table.effective_rows, two.table.effective_rows));
-    left = 0.6;
+  if (has_ample_rows(one) && has_ample_rows(two)) {
+    return {partial_correlations(one, {}, team.stage(0.5)),
+            partial_correlations(two, {}, team.stage(0.5))};
   }
-  return {partial_correlations(one, given, team.stage(left / 2)),
-          partial_correlations(two, given, team.stage(left / 2))};
+  const auto estimate = [&](const Team& pass) { return estimate_sparsely_alike(one, two, pass); };
+  return allow_for_factors(
+      std::array{CommonFactors(one, team.stage(0)), CommonFactors(two, team.stage(0))}, estimate,
+      team);
 }
 
 }  // namespace grank::inference

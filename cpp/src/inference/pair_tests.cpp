@@ -82,7 +82,7 @@ void cover(Partial partial, double gain, double shown, double critical, double& 
   }
 }
 
-PairTests test_edges(const Sample& sample, double alpha, const Team& team) {
+PairTests test_edges(Sample sample, double alpha, const Team& team) {
   const bool is_cut = !sample.table.coarse.empty();
   const auto partials = inference::estimate_pairs(sample, team.stage(is_cut ? 0.45 : 0.9));
   std::vector<double> scores;
@@ -127,7 +127,7 @@ PairTests test_edges(const Sample& sample, double alpha, const Team& team) {
   return tests;
 }
 
-PairTests test_differences(const Sample& one, const Sample& two, const Team& team) {
+PairTests test_differences(Sample one, Sample two, const Team& team) {
   auto [partials, others] = inference::estimate_pairs_alike(one, two, team.stage(0.9));
   std::vector<double> scores;
   scores.reserve(partials.size());
@@ -180,8 +180,8 @@ PairTests compare(MatrixView x1, MatrixView x2, const DataOptions& options1,
   }
   PairTests tests;
   Team::run(control, [&](const Team& team) {
-    const Sample one = named_sample("X1", x1, options1, team);
-    tests = test_differences(one, named_sample("X2", x2, options2, team), team);
+    Sample one = named_sample("X1", x1, options1, team);
+    tests = test_differences(std::move(one), named_sample("X2", x2, options2, team), team);
   });
   return tests;
 }

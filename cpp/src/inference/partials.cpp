@@ -14,7 +14,6 @@ namespace {
 
 /// Keeps a set of columns definite where some of them are collinear.
 constexpr double kJitter = 1e-12;
-constexpr double kLargest = 1 - 1e-15;
 /// For each entry of a d x d matrix: three such matrices, the tests, and a copy of those.
 constexpr double kBytes = 100;
 
@@ -106,8 +105,9 @@ double effective_rows(const prepare::Table& table, Index a, Index b) {
 }  // namespace
 
 std::vector<Index> strongest(SparseVector evidence, Index most) {
-  std::ranges::sort(evidence, {}, [](Entry entry) { return std::pair(-entry.value, entry.index); });
   std::vector<Index> chosen(std::min(most, std::ssize(evidence)));
+  std::ranges::partial_sort(evidence, evidence.begin() + std::ssize(chosen), {},
+                            [](Entry entry) { return std::pair(-entry.value, entry.index); });
   for (Index k = 0; k < std::ssize(chosen); ++k) chosen[k] = evidence[k].index;
   std::ranges::sort(chosen);
   return chosen;
@@ -154,7 +154,7 @@ std::vector<Partial> partial_correlations(const Sample& sample, const Neighbourh
       const Index conditions = given.empty() ? d - 2 : conditioner.conditions();
       const double rows = observed_share(sample.table, a, b) * effective_rows(sample.table, a, b) -
                           static_cast<double>(conditions);
-      *out++ = {std::clamp(value, -kLargest, kLargest),
+      *out++ = {std::clamp(value, -kLargestPartial, kLargestPartial),
                 std::max(rows - 2.5, 0.0) / (selection * tails(b, a))};
     }
     team.advance(0.7 * static_cast<double>(d - 1 - a) / static_cast<double>(partials.size()));

@@ -27,6 +27,8 @@ std::vector<Index> strongest(SparseVector evidence, Index most);
 /// Sets `nodes` to the other neighbours of a and b, followed by a and b.
 void list_nodes(const Neighbourhoods& given, Index a, Index b, std::vector<Index>& nodes);
 
+constexpr double kLargestPartial = 1 - 1e-15;
+
 struct Partial {
   double value;
   /// atanh(value) has a variance of about 1 / freedom. It is 0 where the data say nothing.

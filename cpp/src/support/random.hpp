@@ -20,6 +20,7 @@ enum class Purpose : std::uint8_t {
   bootstrap,
   halves,
   composition,
+  factors,
 };
 
 /// SplitMix64 (Steele, Lea & Flood 2014).

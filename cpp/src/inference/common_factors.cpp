@@ -1,0 +1,205 @@
+#include "inference/common_factors.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "gram/products.hpp"
+#include "kernels/vectors.hpp"
+#include "support/random.hpp"
+
+namespace grank::inference {
+namespace {
+
+constexpr Index kMostFactors = 64;
+constexpr int kPowerSteps = 20;
+/// Scores are clipped here, so that the true edges leave no larger a trace than noise does.
+constexpr double kClip = 2;
+/// The scores of independent columns leave a trace of up to 2 + sqrt(d / n). With clipping and
+/// conditioning, sparse graphs stay below this in place of the 2.
+constexpr double kUsualTrace = 1.6;
+/// Factors seldom come alone, and many weak ones add up. After the first, this trace is enough.
+constexpr double kFurtherTrace = 2.1;
+/// A dominant component has this many times that trace, and the largest eigenvalue of noise.
+constexpr double kDominant = 2;
+/// With more columns than rows, the choice of neighbours hides the trace of weaker factors. After
+/// the first, this multiple of the largest eigenvalue of noise is then enough.
+constexpr double kHidden = 1.25;
+constexpr Index kPilotNeighbours = 4;
+
+Neighbourhoods most_correlated(const Matrix& correlations, Index count, const Team& team) {
+  const Index d = correlations.cols();
+  Neighbourhoods chosen(d);
+  team.for_each(d, [&](Index j, int) {
+    SparseVector evidence;
+    for (Index i = 0; i < d; ++i) {
+      if (i != j) evidence.push_back({i, std::abs(correlations(i, j))});
+    }
+    chosen[j] = strongest(std::move(evidence), count);
+  });
+  return chosen;
+}
+
+/// Gram-Schmidt. A column that depends on the earlier ones becomes 0. Returns the lengths.
+std::vector<double> orthonormalize(Matrix& basis) {
+  const Index d = basis.rows();
+  std::vector<double> lengths(basis.cols());
+  for (Index k = 0; k < basis.cols(); ++k) {
+    double* column = basis.column(k);
+    for (Index m = 0; m < k; ++m) {
+      const double* earlier = basis.column(m);
+      const double overlap = kernels::dot(earlier, column, d);
+      kernels::vectors().subtract(column, &earlier, &overlap, 1, d, column);
+    }
+    lengths[k] = std::sqrt(kernels::dot(column, column, d));
+    kernels::vectors().rescale(column, d, 0, lengths[k] > 1e-9 ? 1 / lengths[k] : 0);
+  }
+  return lengths;
+}
+
+}  // namespace
+
+CommonFactors::CommonFactors(Sample& sample, const Team& team) : sample_(sample) {
+  const prepare::Table& table = sample.table;
+  const Index d = table.cols();
+  const Index count = std::min({kMostFactors, d / 4, static_cast<Index>(table.effective_rows / 4)});
+  // Mixtures of the rows are a start that follows the signs and the order of the columns.
+  Matrix weights(table.rows(), count);
+  Random random(table.seed, Purpose::factors);
+  for (Index k = 0; k < count; ++k) {
+    std::generate_n(weights.column(k), table.rows(), [&] { return random.uniform(); });
+  }
+  directions_ = gram::cross_product(table.values, weights, team);
+  for (int step = 0; step < kPowerSteps; ++step) {
+    directions_ = gram::cross_product(sample.correlations, directions_, team);
+    eigenvalues_ = orthonormalize(directions_);
+  }
+  // The rank fit is slow under a dominant factor, so a rough estimate looks for those first.
+  const Index dominant = count_above_noise(kDominant);
+  if (dominant == 0) return;
+  const Index neighbours = std::min(kPilotNeighbours, static_cast<Index>(table.effective_rows / 4));
+  const auto pilot = [&] {
+    return partial_correlations(sample, most_correlated(sample.correlations, neighbours, team),
+                                team);
+  };
+  const double trace = (aspect(0) > 1 ? 1 : kDominant) * kFurtherTrace;
+  bool found = shrink_above(trace, dominant, pilot(), team);
+  for (int pass = 1; found && pass < kMostPasses; ++pass) found = shrink(pilot(), true, team);
+}
+
+/// sqrt(d / n), without the first k components.
+double CommonFactors::aspect(Index k) const {
+  return std::sqrt(static_cast<double>(directions_.rows() - k) /
+                   (sample_.table.effective_rows - static_cast<double>(k)));
+}
+
+/// Noise has eigenvalues up to (1 + aspect)^2 times their mean (Marchenko and Pastur).
+Index CommonFactors::count_above_noise(double multiple) const {
+  const Index d = directions_.rows();
+  auto rest = static_cast<double>(d);
+  for (Index k = 0; k < directions_.cols(); ++k) {
+    const double edge = std::pow(1 + aspect(k), 2) * rest / static_cast<double>(d - k);
+    rest -= eigenvalues_[k];
+    if (eigenvalues_[k] <= multiple * edge || rest < 1e-9) return k;
+  }
+  return directions_.cols();
+}
+
+/// v'Zv / sqrt(d) for each direction v, with Z the clipped scores of the pairs.
+std::vector<double> CommonFactors::traces(const std::vector<Partial>& partials,
+                                          const Team& team) const {
+  const Index d = directions_.rows();
+  std::vector<double> traces(directions_.cols()), scores(d);
+  for (Index a = 0; a + 1 < d; ++a) {
+    team.throw_if_cancelled();
+    for (Index b = a + 1; b < d; ++b) {
+      const auto [value, freedom] = partials[pair_place(a, b, d)];
+      scores[b] = std::clamp(value * std::sqrt(freedom), -kClip, kClip);
+    }
+    for (Index k = 0; k < directions_.cols(); ++k) {
+      const double* v = directions_.column(k);
+      traces[k] += 2 * v[a] * kernels::dot(v + a + 1, &scores[a + 1], d - a - 1) /
+                   std::sqrt(static_cast<double>(d));
+    }
+  }
+  return traces;
+}
+
+bool CommonFactors::shrink(const std::vector<Partial>& partials, bool suspected, const Team& team) {
+  const double trace = suspected && aspect(0) <= 1 ? kFurtherTrace : kUsualTrace + aspect(0);
+  return shrink_above(trace, count_above_noise(1), partials, team);
+}
+
+bool CommonFactors::shrink_above(double trace, Index candidates,
+                                 const std::vector<Partial>& partials, const Team& team) {
+  const std::vector<double> seen = traces(partials, team);
+  const std::size_t before = shrunk_.size();
+  for (Index k = 0; k < candidates; ++k) {
+    if (seen[k] > trace) shrunk_.insert(k);
+  }
+  if (shrunk_.size() == before) return false;
+  if (before == 0) {
+    for (Index k = 0; aspect(0) > 1 && k < count_above_noise(kHidden); ++k) shrunk_.insert(k);
+    values_ = std::move(sample_.table.values);
+    correlations_ = std::move(sample_.correlations);
+  }
+  rebuild_sample(team);
+  return true;
+}
+
+void CommonFactors::rebuild_sample(const Team& team) {
+  const Index n = values_.rows(), d = values_.cols(), count = std::ssize(shrunk_);
+  double rest = static_cast<double>(d);
+  for (const Index k : shrunk_) rest -= eigenvalues_[k];
+  tau_ = rest / static_cast<double>(d - count);
+  Matrix components = zeros(n, directions_.cols());
+  kernels::dense().add_product(gram::block(values_), gram::block(directions_), 1,
+                               gram::writable(components));
+  Matrix& values = sample_.table.values = Matrix(n, d);
+  scales_.resize(d);
+  team.for_each(d, [&](Index j, int) {
+    std::vector<const double*> columns;
+    std::vector<double> weights;
+    for (const Index k : shrunk_) {
+      columns.push_back(components.column(k));
+      weights.push_back((1 - std::sqrt(tau_ / eigenvalues_[k])) * directions_(j, k));
+    }
+    kernels::vectors().subtract(values_.column(j), columns.data(), weights.data(), count, n,
+                                values.column(j));
+    scales_[j] = prepare::standardize(values.column(j), n).second;
+  });
+  sample_.correlations = gram::second_moments(gram::block(values), team);
+}
+
+void CommonFactors::restore(std::vector<Partial>& partials, const std::vector<double>& sigma) {
+  if (shrunk_.empty()) return;
+  const Index d = values_.cols();
+  // What the shrinking added to the precision matrix, over the roots of its two diagonal entries.
+  const auto added = [&](Index a, Index b) {
+    double sum = 0;
+    for (const Index k : shrunk_) {
+      sum += (1 / tau_ - 1 / eigenvalues_[k]) * directions_(a, k) * directions_(b, k);
+    }
+    return sum * sigma[a] * scales_[a] * sigma[b] * scales_[b];
+  };
+  std::vector<double> diagonal(d);
+  for (Index j = 0; j < d; ++j) diagonal[j] = std::max(1 - added(j, j), 0.1);
+  // Each factor costs a row, as a covariate does.
+  const double rows_left = 1 - static_cast<double>(shrunk_.size()) / sample_.table.effective_rows;
+  for (Index a = 0; a < d; ++a) {
+    for (Index b = a + 1; b < d; ++b) {
+      auto& [value, freedom] = partials[pair_place(a, b, d)];
+      const double product = diagonal[a] * diagonal[b];
+      value =
+          std::clamp((value + added(a, b)) / std::sqrt(product), -kLargestPartial, kLargestPartial);
+      freedom *= rows_left * product;
+    }
+  }
+  sample_.table.values = std::move(values_);
+  sample_.correlations = std::move(correlations_);
+  sample_.table.notes.push_back(
+      text("Factors: the columns share more than a sparse graph explains, so the tests allow for ",
+           counted(std::ssize(shrunk_), "principal component"), "."));
+}
+
+}  // namespace grank::inference
