@@ -1,17 +1,18 @@
-"""The error rates of the tests. Name the parts to run: edges, hard, groups, sachs."""
+"""The error rates of the tests. Name the parts to run: edges, hard, factors, groups, sachs."""
 
 import sys
 from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
+from scipy import stats
 
 import grank
-from models import VARIED, graph, partial_correlations, rows
+from models import VARIED, graph, partial_correlations, rows, with_factors
 from timing import print_table
 
 LEVEL = 0.1
-NAMES = pd.Index([f"x{j}" for j in range(100)])
+NAMES = pd.Index([f"x{j}" for j in range(300)])
 Rows = Iterator[list[object]]
 
 
@@ -23,29 +24,36 @@ def share(hits: np.ndarray) -> float:
     return float(hits.mean()) if len(hits) else np.nan
 
 
-def edge_rates(law: str, n: int, kind: str, seed: int) -> list[float]:
-    """The false discovery proportion, the power, and the coverage on edges and on non-edges."""
-    kind, _, varied = kind.partition(", ")
-    precision = graph(kind, seed, VARIED if varied else 0.3)
-    tests = grank.edge_tests(rows(law, precision, n, seed), progress=False)
+def edge_rates(X: np.ndarray, precision: np.ndarray, edges: np.ndarray) -> list[float]:
+    """The false discovery proportion, the power, and the coverage on edges and on non-edges.
+
+    Intervals are judged by `precision`, and discoveries by the precision matrix `edges`.
+    """
+    tests = grank.edge_tests(X, progress=False)
     truth = look_up(partial_correlations(precision), tests)
-    edge = np.abs(truth) > 0.01  # Only the decay graph has smaller values that are not 0.
+    # Only the decay graph has smaller values that are not 0.
+    edge = np.abs(look_up(partial_correlations(edges), tests)) > 0.01
     found = tests.q_value.to_numpy() <= LEVEL
     covered = (tests.lower.to_numpy() <= truth) & (truth <= tests.upper.to_numpy())
     false = np.sum(found & ~edge) / max(found.sum(), 1)
     return [false, share(found[edge]), share(covered[edge]), share(covered[~edge])]
 
 
+def summarise(rates: list[list[float]]) -> list[str]:
+    false, *others = np.transpose(rates)
+    cells = ["" if np.isnan(rate.mean()) else f"{rate.mean():.3f}" for rate in others]
+    return [f"{false.mean():.3f} ± {false.std(ddof=1) / np.sqrt(len(rates)):.3f}", *cells]
+
+
 def edge_rows(cases: list[tuple[str, int]], kinds: list[str], samples: int) -> Rows:
     for law, n in cases:
         for kind in kinds:
+            name, _, varied = kind.partition(", ")
             # With no edges a proportion is 0 or 1, so its mean needs more samples.
             count = samples * {"empty": 15, "band, varied": 3}.get(kind, 1)
-            rates = np.array([edge_rates(law, n, kind, seed) for seed in range(count)])
-            false, *others = rates.mean(axis=0)
-            spread = rates[:, 0].std(ddof=1) / np.sqrt(count)
-            cells = ["" if np.isnan(rate) else f"{rate:.3f}" for rate in others]
-            yield [law, n, kind, f"{false:.3f} ± {spread:.3f}", *cells]
+            graphs = [graph(name, seed, VARIED if varied else 0.3) for seed in range(count)]
+            rates = [edge_rates(rows(law, P, n, seed), P, P) for seed, P in enumerate(graphs)]
+            yield [law, f"{n:,}", kind, *summarise(rates)]
 
 
 EDGE_HEADER = ["Rows", "n", "Graph", "FDR", "Power", "Covered, edges", "Covered, non-edges"]
@@ -59,7 +67,42 @@ def edges() -> None:
 
 def hard() -> None:
     cases = [("Gaussian", 100), ("t(3)", 100), ("5 levels", 400), ("yes/no", 400)]
-    print_table(EDGE_HEADER, edge_rows(cases, ["empty", "random", "band"], 30))
+    large = [(law, n) for law in ("5 levels", "yes/no", "half zeros") for n in (2000, 20_000)]
+    lines = [
+        *edge_rows(cases, ["empty", "random", "band"], 30),
+        *edge_rows(large, ["band"], 30),
+        *edge_rows([("lognormal", 100)], ["empty"], 30),
+    ]
+    print_table(EDGE_HEADER, lines)
+
+
+def classical_false_share(X: np.ndarray, edges: np.ndarray) -> float:
+    """The false discovery proportion of the t test that conditions on all other columns."""
+    n, d = X.shape
+    pairs = np.triu_indices(d, 1)
+    r = partial_correlations(np.linalg.inv(np.cov(X.T)))[pairs]
+    p = 2 * stats.t.sf(np.abs(r) * np.sqrt((n - d) / (1 - r**2)), n - d)
+    found = stats.false_discovery_control(p) <= LEVEL
+    return float(np.sum(found & (edges[pairs] == 0)) / max(found.sum(), 1))
+
+
+def factor_rows() -> Rows:
+    for n, d in (400, 100), (1000, 300), (150, 300):
+        for count in 1, 5:
+            rates, classical = [], []
+            for seed in range(30):
+                sparse = graph("band", seed, VARIED, d)
+                precision = with_factors(sparse, count, seed)
+                X = rows("Gaussian", precision, n, seed)
+                rates.append(edge_rates(X, precision, sparse))
+                if n > d:
+                    classical.append(classical_false_share(X, sparse))
+            baseline = f"{np.mean(classical):.3f}" if classical else ""
+            yield [f"{n:,} x {d}", count, *summarise(rates), baseline]
+
+
+def factors() -> None:
+    print_table(["Size", "Factors", *EDGE_HEADER[3:], "FDR, t test"], factor_rows())
 
 
 def changed(precision: np.ndarray, seed: int) -> np.ndarray:
@@ -132,6 +175,6 @@ def sachs() -> None:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (edges, hard, groups, sachs)}
+    parts = {part.__name__: part for part in (edges, hard, factors, groups, sachs)}
     for name in sys.argv[1:] or parts:
         parts[name]()

@@ -28,12 +28,28 @@ def graph(kind: str, seed: int, weight: float | tuple[float, float], d: int = 10
     return links + (0.2 - np.linalg.eigvalsh(links)[0]) * np.eye(d)
 
 
+def with_factors(precision: np.ndarray, count: int, seed: int) -> np.ndarray:
+    """After adding hidden factors, with loadings of 0.4 ± 0.3 times each column's SD."""
+    covariance = np.linalg.inv(precision)
+    loadings = np.random.default_rng([seed, 3]).normal(0.4, 0.3, (count, len(precision)))
+    loadings *= np.sqrt(np.diag(covariance))
+    joint = np.linalg.inv(covariance + loadings.T @ loadings)
+    return (joint + joint.T) / 2
+
+
 def rows(law: str, precision: np.ndarray, n: int, seed: int) -> np.ndarray:
-    """`law` is "Gaussian", "t(3)", "AR(1)" (at 0.6), "5 levels" or "yes/no" (a fifth are yes)."""
+    """`law` is "Gaussian", "t(3)", "AR(1)" (at 0.6), or a reading of Gaussian columns.
+
+    The readings are "5 levels", "yes/no" (a fifth are yes), "half zeros" and "lognormal".
+    """
     X = simulate.sample(precision, n, df=3 if law == "t(3)" else None, seed=seed)
     if law == "AR(1)":
         X[0] /= np.sqrt(1 - 0.6**2)
         return lfilter([1], [1, -0.6], X, axis=0)
+    if law == "half zeros":
+        return np.maximum(X, 0)
+    if law == "lognormal":
+        return np.exp(X / X.std(axis=0))
     cuts = {"5 levels": [-1.2, -0.4, 0.4, 1.2], "yes/no": [0.84]}.get(law)
     return X if cuts is None else np.digitize(X / X.std(axis=0), cuts)
 

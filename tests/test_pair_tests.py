@@ -25,6 +25,34 @@ def sample(law, truth, n, seed):
     return lfilter([1], [1, -0.6], X, axis=0) if law == "serial" else X
 
 
+def rates(tests, precision, graph):
+    """The false discovery proportion and power by `graph`, and the coverage by `precision`."""
+    truth, edge, found = look_up(precision, tests), look_up(graph, tests) != 0, tests.q_value <= 0.1
+    covered = (tests.lower <= truth) & (truth <= tests.upper)
+    false = np.sum(found & ~edge) / max(found.sum(), 1)
+    return false, found[edge].mean(), covered[edge].mean(), covered[~edge].mean()
+
+
+def with_factors(graph, count, seed):
+    covariance = np.linalg.inv(graph)
+    loadings = np.random.default_rng(seed).normal(0.6, 0.3, (count, len(graph)))
+    loadings *= np.sqrt(np.diag(covariance))
+    precision = np.linalg.inv(covariance + loadings.T @ loadings)
+    return (precision + precision.T) / 2
+
+
+CUTS = {
+    "yes/no": lambda z: z > 0.5,
+    "skewed levels": lambda z: np.digitize(z, [0, 0.6, 1.2, 1.8]),
+    "half zeros": lambda z: np.maximum(z, 0),
+    "mixed": lambda z: np.where(np.arange(z.shape[1]) % 2, z, z > 0),
+}
+
+
+def cut(kind, X):
+    return CUTS[kind](X / X.std(axis=0)).astype(float)
+
+
 @pytest.fixture(scope="module")
 def X():
     return simulate.sample(simulate.precision("band", 70), 200)
@@ -41,8 +69,15 @@ def test_with_ample_rows_it_is_the_classical_t_test():
     assert_allclose(stats.norm.isf(tests.p_value / 2), scores, rtol=0.02)
 
 
-def test_the_table_is_consistent(X):
-    tests = grank.edge_tests(X, alpha=0.2)
+@pytest.fixture(params=["plain", "factor", "levels"])
+def shaped(request, X):
+    if request.param == "factor":
+        return X + 2 * np.random.default_rng(0).normal(size=(len(X), 1))
+    return cut("skewed levels", X) if request.param == "levels" else X
+
+
+def test_the_table_is_consistent(shaped):
+    tests = grank.edge_tests(shaped, alpha=0.2)
     assert " ".join(tests) == "source target partial_correlation lower upper p_value q_value"
     assert len(set(zip(tests.source, tests.target, strict=True))) == len(tests) == 70 * 69 // 2
     assert tests.p_value.is_monotonic_increasing
@@ -53,16 +88,9 @@ def test_the_table_is_consistent(X):
 
 @pytest.mark.parametrize("law", ["gaussian", "heavy", "serial"])
 def test_error_rates_and_power(law):
-    rates = []
-    for seed in range(12):
-        precision = simulate.precision("band", 60, seed, weight=(0.1, 0.5))
-        tests = grank.edge_tests(sample(law, precision, 400, seed))
-        truth = look_up(precision, tests)
-        edge, found = truth != 0, tests.q_value <= 0.1
-        covered = (tests.lower <= truth) & (truth <= tests.upper)
-        parts = ~edge[found], found[edge], covered[edge], covered[~edge]
-        rates.append([part.mean() for part in parts])
-    false, power, *coverages = np.mean(rates, axis=0)
+    graphs = [simulate.precision("band", 60, seed, weight=(0.1, 0.5)) for seed in range(12)]
+    runs = [rates(grank.edge_tests(sample(law, P, 400, s)), P, P) for s, P in enumerate(graphs)]
+    false, power, *coverages = np.mean(runs, axis=0)
     assert false < 0.12
     assert power > 0.6
     assert all(0.92 < coverage < 0.97 for coverage in coverages)
@@ -76,7 +104,92 @@ def test_independent_columns_seldom_give_a_discovery(law):
     assert np.mean(np.array(least) <= 0.1) <= 0.17
 
 
-def test_units_signs_orders_and_threads(X):
+def test_one_shared_extreme_row_is_no_edge():
+    X = np.random.default_rng(0).normal(size=(100, 40))
+    X[0, :2] = 12
+    assert np.corrcoef(X.T)[0, 1] > 0.5
+    assert grank.edge_tests(X, safeguards=False).q_value[0] > 0.1
+
+
+@pytest.mark.parametrize("kind", CUTS)
+def test_cutting_columns_into_levels_makes_no_edges(kind):
+    graph = simulate.precision("band", 30)
+    tables = [cut(kind, simulate.sample(graph, 10_000, seed=seed)) for seed in range(4)]
+    runs = [rates(grank.edge_tests(X), graph, graph) for X in tables]
+    false, power, *coverages = np.mean(runs, axis=0)
+    assert false < 0.1
+    assert power > 0.95
+    assert min(coverages) > 0.94
+    as_coded = grank.edge_tests(tables[0], safeguards=grank.Safeguards(ties=False))
+    assert rates(as_coded, graph, graph)[0] > 0.15
+
+
+def test_a_chain_of_truly_binary_columns_is_found():
+    flips = np.random.default_rng(0).random((5000, 20)) < 0.3
+    tests = grank.edge_tests(np.cumsum(flips, axis=1) % 2)
+    chain = np.eye(20) + np.eye(20, k=1)
+    false, power, *_ = rates(tests, chain, chain)
+    assert false < 0.15
+    assert power == 1
+    assert any("cut into levels" in note for note in tests.attrs["notes"])
+
+
+def test_answers_that_exclude_each_other_are_an_edge():
+    X = np.random.default_rng(0).random((400, 8))
+    X[:, 1] = 1 - X[:, 0]
+    first = grank.edge_tests(X < 0.3).iloc[0]
+    assert (first.source, first.target) == ("x0", "x1")
+    assert first.q_value < 1e-6
+
+
+def test_codes_for_no_answer_do_not_count_as_levels():
+    graph = simulate.precision("band", 20)
+    X = np.round(np.clip(simulate.sample(graph, 3000), -2, 2))
+    X[np.random.default_rng(0).random(X.shape) < 0.01] = 99
+    false, power, *coverages = rates(grank.edge_tests(X), graph, graph)
+    assert false < 0.2
+    assert power == 1
+    assert min(coverages) > 0.85
+
+
+@pytest.mark.parametrize(("n", "d", "count"), [(400, 100, 1), (400, 100, 3), (150, 200, 2)])
+def test_common_factors_bias_no_partial_correlation(n, d, count):
+    graph, runs = simulate.precision("band", d), []
+    for seed in range(4):
+        precision = with_factors(graph, count, 10 + seed)
+        tests = grank.edge_tests(simulate.sample(precision, n, seed=seed))
+        assert tests.attrs["notes"][-1].startswith("Factors")
+        assert abs(np.mean(tests.partial_correlation - look_up(precision, tests))) < 0.01
+        runs.append(rates(tests, precision, graph))
+    false, power, _, coverage = np.mean(runs, axis=0)
+    assert false < 0.3  # The factors give every pair a small true value, and some are found.
+    assert power > (0.9 if n > d else 0.3)
+    assert 0.94 < coverage < 0.98
+
+
+def test_a_hub_is_no_hidden_factor():
+    X = np.random.default_rng(0).normal(size=(400, 60))
+    X[:, 1:] += X[:, :1]
+    assert grank.edge_tests(X).attrs["notes"] == ()
+
+
+def test_a_stronger_factor_is_no_difference_in_edges():
+    rng = np.random.default_rng(0)
+    X1, X2 = simulate.sample(simulate.precision("band", 150), 600).reshape(2, 300, 150)
+    tests = grank.compare(X1, X2 + rng.normal(size=(300, 1)))
+    assert np.sum(tests.q_value <= 0.1) <= 2
+
+
+def test_stocks_agree_with_the_classical_test(data):
+    X = data.table("stock_returns").rank().transform(lambda r: stats.norm.ppf(r / (len(r) + 1)))
+    tests = grank.edge_tests(X.to_numpy(), safeguards=False)
+    classical = look_up(np.linalg.inv(np.cov(X.T)), tests)
+    assert abs(np.mean(tests.partial_correlation - classical)) < 0.002
+    assert np.sum(tests.q_value <= 0.1) < 2 * X.shape[1]
+
+
+def test_units_signs_orders_and_threads(shaped):
+    X = shaped
     tests = grank.edge_tests(X, threads=1)
     assert_frame_equal(grank.edge_tests(X, threads=3), tests, check_exact=True)
     rng = np.random.default_rng(0)

@@ -1,5 +1,6 @@
 // Takes the tests and intervals through the sanitizers, on several threads.
 #include <algorithm>
+#include <cmath>
 
 #include "check.hpp"
 #include "grank/grank.hpp"
@@ -25,6 +26,20 @@ TEST(the_links_of_a_chain_are_the_most_significant) {
   const Vector linked = chain(kLength, kNodes, 1), noise = gaussian(kLength * kNodes, 2);
   CHECK(starts_with_the_chain(edge_tests(as_table(linked), {}, 0.05, {3, {}})));
   CHECK(starts_with_the_chain(compare(as_table(linked), as_table(noise), {}, {}, {3, {}})));
+}
+
+TEST(a_common_factor_behind_coarse_columns_makes_few_edges) {
+  constexpr Index kRows = 120, kColumns = 24;
+  Vector values = gaussian(kRows * kColumns, 6);
+  const Vector factor = gaussian(kRows, 7);
+  for (Index i = 0; i < kRows * kColumns; ++i)
+    values[i] = std::round(values[i] + factor[i % kRows]);
+  const PairTests tests =
+      edge_tests(MatrixView::column_major(values.data(), kRows, kColumns), {}, 0.05, {3, {}});
+  CHECK(std::ranges::any_of(tests.notes,
+                            [](const auto& note) { return note.starts_with("Factors"); }));
+  CHECK(tests.notes.back().starts_with("Ties"));
+  CHECK(tests.q_value[5] > 0.1);
 }
 
 TEST(every_subsample_finds_the_links_of_a_chain) {

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "gram/products.hpp"
+#include "inference/low_rank.hpp"
 #include "kernels/vectors.hpp"
 #include "support/random.hpp"
 
@@ -13,8 +14,9 @@ namespace {
 
 constexpr Index kMostFactors = 64;
 constexpr int kPowerSteps = 20;
-/// Scores are clipped here, so that the true edges leave no larger a trace than noise does.
-constexpr double kClip = 2;
+/// A shrunk component keeps this share of the others' mean variance. Too little does less harm
+/// than too much.
+constexpr double kLeftOver = 0.5;
 /// The scores of independent columns leave a trace of up to 2 + sqrt(d / n). With clipping and
 /// conditioning, sparse graphs stay below this in place of the 2.
 constexpr double kUsualTrace = 1.6;
@@ -38,23 +40,6 @@ Neighbourhoods most_correlated(const Matrix& correlations, Index count, const Te
     chosen[j] = strongest(std::move(evidence), count);
   });
   return chosen;
-}
-
-/// Gram-Schmidt. A column that depends on the earlier ones becomes 0. Returns the lengths.
-std::vector<double> orthonormalize(Matrix& basis) {
-  const Index d = basis.rows();
-  std::vector<double> lengths(basis.cols());
-  for (Index k = 0; k < basis.cols(); ++k) {
-    double* column = basis.column(k);
-    for (Index m = 0; m < k; ++m) {
-      const double* earlier = basis.column(m);
-      const double overlap = kernels::dot(earlier, column, d);
-      kernels::vectors().subtract(column, &earlier, &overlap, 1, d, column);
-    }
-    lengths[k] = std::sqrt(kernels::dot(column, column, d));
-    kernels::vectors().rescale(column, d, 0, lengths[k] > 1e-9 ? 1 / lengths[k] : 0);
-  }
-  return lengths;
 }
 
 }  // namespace
@@ -105,26 +90,6 @@ Index CommonFactors::count_above_noise(double multiple) const {
   return directions_.cols();
 }
 
-/// v'Zv / sqrt(d) for each direction v, with Z the clipped scores of the pairs.
-std::vector<double> CommonFactors::traces(const std::vector<Partial>& partials,
-                                          const Team& team) const {
-  const Index d = directions_.rows();
-  std::vector<double> traces(directions_.cols()), scores(d);
-  for (Index a = 0; a + 1 < d; ++a) {
-    team.throw_if_cancelled();
-    for (Index b = a + 1; b < d; ++b) {
-      const auto [value, freedom] = partials[pair_place(a, b, d)];
-      scores[b] = std::clamp(value * std::sqrt(freedom), -kClip, kClip);
-    }
-    for (Index k = 0; k < directions_.cols(); ++k) {
-      const double* v = directions_.column(k);
-      traces[k] += 2 * v[a] * kernels::dot(v + a + 1, &scores[a + 1], d - a - 1) /
-                   std::sqrt(static_cast<double>(d));
-    }
-  }
-  return traces;
-}
-
 bool CommonFactors::shrink(const std::vector<Partial>& partials, bool suspected, const Team& team) {
   const double trace = suspected && aspect(0) <= 1 ? kFurtherTrace : kUsualTrace + aspect(0);
   return shrink_above(trace, count_above_noise(1), partials, team);
@@ -132,7 +97,7 @@ bool CommonFactors::shrink(const std::vector<Partial>& partials, bool suspected,
 
 bool CommonFactors::shrink_above(double trace, Index candidates,
                                  const std::vector<Partial>& partials, const Team& team) {
-  const std::vector<double> seen = traces(partials, team);
+  const std::vector<double> seen = traces(partials, directions_, team);
   const std::size_t before = shrunk_.size();
   for (Index k = 0; k < candidates; ++k) {
     if (seen[k] > trace) shrunk_.insert(k);
@@ -151,7 +116,7 @@ void CommonFactors::rebuild_sample(const Team& team) {
   const Index n = values_.rows(), d = values_.cols(), count = std::ssize(shrunk_);
   double rest = static_cast<double>(d);
   for (const Index k : shrunk_) rest -= eigenvalues_[k];
-  tau_ = rest / static_cast<double>(d - count);
+  const double target = kLeftOver * rest / static_cast<double>(d - count);
   Matrix components = zeros(n, directions_.cols());
   kernels::dense().add_product(gram::block(values_), gram::block(directions_), 1,
                                gram::writable(components));
@@ -162,7 +127,7 @@ void CommonFactors::rebuild_sample(const Team& team) {
     std::vector<double> weights;
     for (const Index k : shrunk_) {
       columns.push_back(components.column(k));
-      weights.push_back((1 - std::sqrt(tau_ / eigenvalues_[k])) * directions_(j, k));
+      weights.push_back((1 - std::sqrt(target / eigenvalues_[k])) * directions_(j, k));
     }
     kernels::vectors().subtract(values_.column(j), columns.data(), weights.data(), count, n,
                                 values.column(j));
@@ -171,27 +136,54 @@ void CommonFactors::rebuild_sample(const Team& team) {
   sample_.correlations = gram::second_moments(gram::block(values), team);
 }
 
-void CommonFactors::restore(std::vector<Partial>& partials, const std::vector<double>& sigma) {
-  if (shrunk_.empty()) return;
-  const Index d = values_.cols();
-  // What the shrinking added to the precision matrix, over the roots of its two diagonal entries.
-  const auto added = [&](Index a, Index b) {
-    double sum = 0;
-    for (const Index k : shrunk_) {
-      sum += (1 / tau_ - 1 / eigenvalues_[k]) * directions_(a, k) * directions_(b, k);
+/// Variance along v reaches the residuals along Omega v. This is Omega V for the shrunk components,
+/// scaled as the partial correlations are; or V itself, so scaled, without the links.
+Matrix CommonFactors::loadings(const std::vector<double>& sigma,
+                               const std::vector<refine::Link>& links) const {
+  Matrix basis(values_.cols(), std::ssize(shrunk_));
+  for (Index m = 0; const Index k : shrunk_) {
+    const auto scaled = [&](Index j) { return directions_(j, k) / (sigma[j] * scales_[j]); };
+    double* column = basis.column(m++);
+    for (Index j = 0; j < basis.rows(); ++j) column[j] = scaled(j);
+    for (const refine::Link& link : links) {
+      column[link.a] -= link.value * scaled(link.b);
+      column[link.b] -= link.value * scaled(link.a);
     }
-    return sum * sigma[a] * scales_[a] * sigma[b] * scales_[b];
-  };
-  std::vector<double> diagonal(d);
-  for (Index j = 0; j < d; ++j) diagonal[j] = std::max(1 - added(j, j), 0.1);
+  }
+  return basis;
+}
+
+/// Factors with the variances F take Omega V (V' Omega V + 1 / F)^-1 V' Omega from the precision
+/// matrix (Woodbury). Returns what that leaves of its diagonal.
+std::vector<double> CommonFactors::put_back(std::vector<Partial>& partials,
+                                            const refine::Network& network,
+                                            const Team& team) const {
+  const Matrix basis = loadings(network.sigma, network.links.all());
+  Matrix inner = gram::cross_product(loadings(network.sigma, {}), basis, team);
+  for (Index m = 0; const Index k : shrunk_) {
+    inner(m, m) += 1 / std::max(eigenvalues_[k] - 1 / inner(m, m), 1e-6 * eigenvalues_[k]);
+    ++m;
+  }
+  Matrix core(inner.rows(), inner.cols());
+  kernels::dense().invert(gram::block(inner), gram::writable(core));
+  std::vector<double> diagonal = add_pattern(partials, basis, core, 1, team);
+  for (double& entry : diagonal) entry = std::clamp(1 - entry, 0.1, 1.0);
+  return diagonal;
+}
+
+void CommonFactors::finish(std::vector<Partial>& partials, const refine::Network& network,
+                           const Team& team) {
+  if (!found()) return;
+  // A component cannot be shrunk to just the variance that the sparse graph gives it.
+  clear_pattern(partials, loadings(network.sigma, network.links.all()), team);
+  const std::vector<double> diagonal = put_back(partials, network, team);
   // Each factor costs a row, as a covariate does.
   const double rows_left = 1 - static_cast<double>(shrunk_.size()) / sample_.table.effective_rows;
-  for (Index a = 0; a < d; ++a) {
+  for (Index a = 0, d = network.nodes(); a < d; ++a) {
     for (Index b = a + 1; b < d; ++b) {
       auto& [value, freedom] = partials[pair_place(a, b, d)];
       const double product = diagonal[a] * diagonal[b];
-      value =
-          std::clamp((value + added(a, b)) / std::sqrt(product), -kLargestPartial, kLargestPartial);
+      value = std::clamp(value / std::sqrt(product), -kLargestPartial, kLargestPartial);
       freedom *= rows_left * product;
     }
   }

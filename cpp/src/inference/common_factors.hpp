@@ -1,13 +1,14 @@
 // A factor behind many columns, such as a market or a batch, makes the graph dense and weak. A few
-// neighbours cannot stand in for it, so what they leave of it would link every pair. Shrinking the
-// factor's eigenvalue from lambda to tau adds (1 / tau - 1 / lambda) vv' to the precision matrix.
-// That makes it sparse again, and is taken back afterwards.
+// neighbours cannot stand in for it, so what they leave of it would link every pair. Shrinking its
+// principal component to the size of the others leaves the sparse graph beneath it, and the
+// factor is put back once that is estimated.
 #pragma once
 
 #include <set>
 #include <vector>
 
 #include "inference/partials.hpp"
+#include "refine/links.hpp"
 
 namespace grank::inference {
 
@@ -25,23 +26,24 @@ class CommonFactors {
   /// there was one. Less evidence will do where factors are already `suspected`.
   bool shrink(const std::vector<Partial>& partials, bool suspected, const Team& team);
 
-  /// Turns estimates for the shrunk sample, whose residuals have the SDs `sigma`, into those for
-  /// the original. The sample gets its values and correlations back, and a note.
-  void restore(std::vector<Partial>& partials, const std::vector<double>& sigma);
+  /// Turns estimates for the shrunk sample, which rest on `network`, into those for the original.
+  /// The sample gets its values and correlations back, and a note.
+  void finish(std::vector<Partial>& partials, const refine::Network& network, const Team& team);
 
  private:
   double aspect(Index k) const;
   Index count_above_noise(double multiple) const;
   bool shrink_above(double trace, Index candidates, const std::vector<Partial>& partials,
                     const Team& team);
-  std::vector<double> traces(const std::vector<Partial>& partials, const Team& team) const;
   void rebuild_sample(const Team& team);
+  Matrix loadings(const std::vector<double>& sigma, const std::vector<refine::Link>& links) const;
+  std::vector<double> put_back(std::vector<Partial>& partials, const refine::Network& network,
+                               const Team& team) const;
 
   Sample& sample_;
   Matrix directions_;
   std::vector<double> eigenvalues_;
   std::set<Index> shrunk_;
-  double tau_ = 1;
   std::vector<double> scales_;    ///< The SD of each shrunk column.
   Matrix values_, correlations_;  ///< The originals, while the sample is shrunk.
 };

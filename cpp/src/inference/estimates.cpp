@@ -22,7 +22,7 @@ constexpr double kUsualDisagreement = 3;
 
 struct Estimates {
   std::vector<Partial> partials;
-  std::vector<double> sigma;
+  refine::Network network;
 };
 
 bool has_ample_rows(const Sample& sample) {
@@ -95,7 +95,7 @@ Estimates estimate_sparsely(const Sample& sample, const Team& team) {
   for (std::size_t p = 0; p < partials.size(); ++p) {
     partials[p] = blend(partials[p], trusting[p], trust);
   }
-  return {std::move(partials), network.sigma};
+  return {std::move(partials), network};
 }
 
 std::array<Estimates, 2> estimate_sparsely_alike(const Sample& one, const Sample& two,
@@ -104,8 +104,8 @@ std::array<Estimates, 2> estimate_sparsely_alike(const Sample& one, const Sample
   const refine::Network second = refined_fit(two, team.stage(0.2)).network;
   const Neighbourhoods given = neighbourhoods(
       {&first, &second}, std::min(one.table.effective_rows, two.table.effective_rows));
-  return {Estimates{partial_correlations(one, given, team.stage(0.3)), first.sigma},
-          Estimates{partial_correlations(two, given, team.stage(0.3)), second.sigma}};
+  return {Estimates{partial_correlations(one, given, team.stage(0.3)), first},
+          Estimates{partial_correlations(two, given, team.stage(0.3)), second}};
 }
 
 /// Repeats `estimate`, which gives an entry for each sample, until no common factor shows in it.
@@ -124,7 +124,7 @@ std::array<std::vector<Partial>, N> allow_for_factors(std::array<CommonFactors, 
   std::array<std::vector<Partial>, N> partials;
   for (std::size_t s = 0; s < N; ++s) {
     partials[s] = std::move(estimates[s].partials);
-    factors[s].restore(partials[s], estimates[s].sigma);
+    factors[s].finish(partials[s], estimates[s].network, team);
   }
   return partials;
 }

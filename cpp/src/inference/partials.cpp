@@ -14,8 +14,8 @@ namespace {
 
 /// Keeps a set of columns definite where some of them are collinear.
 constexpr double kJitter = 1e-12;
-/// For each entry of a d x d matrix: three such matrices, the tests, and a copy of those.
-constexpr double kBytes = 100;
+/// For each entry of a d x d matrix: four such matrices, the tests, and a copy of those.
+constexpr double kBytes = 110;
 
 /// The lower Cholesky factor of the correlations among `nodes`, in the corner of `space`.
 kernels::Block<const double> factorise(const Matrix& correlations, const std::vector<Index>& nodes,
