@@ -45,11 +45,14 @@ def refined_rows() -> Rows:
 def test_rows() -> Rows:
     for n, d in [(400, 100), (1000, 1000)]:
         X = chain(2 * n, d)
-        one, two = X[:n], X[n:]
-        assert (grank.edge_tests(one, progress=False).q_value[: d - 1] < 0.01).all()
-        tests = best_time(lambda X=one: grank.edge_tests(X, progress=False))
-        groups = best_time(lambda a=one, b=two: grank.compare(a, b, progress=False))
-        yield [f"{n:,} x {d:,}", duration(tests), duration(groups)]
+        factor = np.random.default_rng(1).normal(size=(2 * n, 1))
+        kinds = {"Gaussian": X, "A common factor": X + factor, "Rounded": np.round(X)}
+        for kind, table in kinds.items():
+            one, two = table[:n], table[n:]
+            assert (grank.edge_tests(one, progress=False).q_value[: d - 1] < 0.01).all()
+            tests = best_time(lambda X=one: grank.edge_tests(X, progress=False))
+            groups = best_time(lambda a=one, b=two: grank.compare(a, b, progress=False))
+            yield [f"{n:,} x {d:,}", kind, duration(tests), duration(groups)]
 
 
 def stability_rows() -> Rows:
@@ -65,5 +68,5 @@ def stability_rows() -> Rows:
 if __name__ == "__main__":
     print(hardware())
     print_table(["Table", "Size", "`rank_lasso`", "`refined` / `rank_lasso`"], refined_rows())
-    print_table(["Size", "`edge_tests`", "`compare`"], test_rows())
+    print_table(["Size", "Columns", "`edge_tests`", "`compare`"], test_rows())
     print_table(["Method", "Size", "100 fits of halves", "`stability` / those"], stability_rows())

@@ -180,6 +180,13 @@ def test_a_stronger_factor_is_no_difference_in_edges():
     assert np.sum(tests.q_value <= 0.1) <= 2
 
 
+def test_a_small_group_is_treated_for_the_factors_that_a_large_one_shows():
+    precision = with_factors(simulate.precision("band", 60), 3, 10)
+    tables = [simulate.sample(precision, 700, seed=seed) for seed in range(30)]
+    least = [grank.compare(X[:70], X[70:]).q_value[0] for X in tables]
+    assert np.mean(np.array(least) <= 0.1) <= 0.17
+
+
 def test_stocks_agree_with_the_classical_test(data):
     X = data.table("stock_returns").rank().transform(lambda r: stats.norm.ppf(r / (len(r) + 1)))
     tests = grank.edge_tests(X.to_numpy(), safeguards=False)

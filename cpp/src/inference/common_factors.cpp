@@ -47,11 +47,11 @@ Neighbourhoods most_correlated(const Matrix& correlations, Index count, const Te
 CommonFactors::CommonFactors(Sample& sample, const Team& team) : sample_(sample) {
   const prepare::Table& table = sample.table;
   const Index d = table.cols();
-  const Index count = std::min({kMostFactors, d / 4, static_cast<Index>(table.effective_rows / 4)});
+  const Index most = std::min({kMostFactors, d / 4, static_cast<Index>(table.effective_rows / 4)});
   // Mixtures of the rows are a start that follows the signs and the order of the columns.
-  Matrix weights(table.rows(), count);
+  Matrix weights(table.rows(), most);
   Random random(table.seed, Purpose::factors);
-  for (Index k = 0; k < count; ++k) {
+  for (Index k = 0; k < most; ++k) {
     std::generate_n(weights.column(k), table.rows(), [&] { return random.uniform(); });
   }
   directions_ = gram::cross_product(table.values, weights, team);
@@ -69,7 +69,7 @@ CommonFactors::CommonFactors(Sample& sample, const Team& team) : sample_(sample)
   };
   const double trace = (aspect(0) > 1 ? 1 : kDominant) * kFurtherTrace;
   bool found = shrink_above(trace, dominant, pilot(), team);
-  for (int pass = 1; found && pass < kMostPasses; ++pass) found = shrink(pilot(), true, team);
+  for (int pass = 1; found && pass < kMostPasses; ++pass) found = shrink(pilot(), team);
 }
 
 /// sqrt(d / n), without the first k components.
@@ -90,8 +90,8 @@ Index CommonFactors::count_above_noise(double multiple) const {
   return directions_.cols();
 }
 
-bool CommonFactors::shrink(const std::vector<Partial>& partials, bool suspected, const Team& team) {
-  const double trace = suspected && aspect(0) <= 1 ? kFurtherTrace : kUsualTrace + aspect(0);
+bool CommonFactors::shrink(const std::vector<Partial>& partials, const Team& team) {
+  const double trace = count() > 0 && aspect(0) <= 1 ? kFurtherTrace : kUsualTrace + aspect(0);
   return shrink_above(trace, count_above_noise(1), partials, team);
 }
 
@@ -102,6 +102,17 @@ bool CommonFactors::shrink_above(double trace, Index candidates,
   for (Index k = 0; k < candidates; ++k) {
     if (seen[k] > trace) shrunk_.insert(k);
   }
+  return apply(before, team);
+}
+
+void CommonFactors::shrink_at_least(Index wanted, const Team& team) {
+  const std::size_t before = shrunk_.size();
+  for (Index k = 0; count() < wanted && k < count_above_noise(1); ++k) shrunk_.insert(k);
+  apply(before, team);
+}
+
+/// Brings the sample up to date, if more components are listed than `before`.
+bool CommonFactors::apply(std::size_t before, const Team& team) {
   if (shrunk_.size() == before) return false;
   if (before == 0) {
     for (Index k = 0; aspect(0) > 1 && k < count_above_noise(kHidden); ++k) shrunk_.insert(k);
@@ -113,10 +124,10 @@ bool CommonFactors::shrink_above(double trace, Index candidates,
 }
 
 void CommonFactors::rebuild_sample(const Team& team) {
-  const Index n = values_.rows(), d = values_.cols(), count = std::ssize(shrunk_);
+  const Index n = values_.rows(), d = values_.cols();
   double rest = static_cast<double>(d);
   for (const Index k : shrunk_) rest -= eigenvalues_[k];
-  const double target = kLeftOver * rest / static_cast<double>(d - count);
+  const double target = kLeftOver * rest / static_cast<double>(d - count());
   Matrix components = zeros(n, directions_.cols());
   kernels::dense().add_product(gram::block(values_), gram::block(directions_), 1,
                                gram::writable(components));
@@ -129,7 +140,7 @@ void CommonFactors::rebuild_sample(const Team& team) {
       columns.push_back(components.column(k));
       weights.push_back((1 - std::sqrt(target / eigenvalues_[k])) * directions_(j, k));
     }
-    kernels::vectors().subtract(values_.column(j), columns.data(), weights.data(), count, n,
+    kernels::vectors().subtract(values_.column(j), columns.data(), weights.data(), count(), n,
                                 values.column(j));
     scales_[j] = prepare::standardize(values.column(j), n).second;
   });
@@ -140,7 +151,7 @@ void CommonFactors::rebuild_sample(const Team& team) {
 /// scaled as the partial correlations are; or V itself, so scaled, without the links.
 Matrix CommonFactors::loadings(const std::vector<double>& sigma,
                                const std::vector<refine::Link>& links) const {
-  Matrix basis(values_.cols(), std::ssize(shrunk_));
+  Matrix basis(values_.cols(), count());
   for (Index m = 0; const Index k : shrunk_) {
     const auto scaled = [&](Index j) { return directions_(j, k) / (sigma[j] * scales_[j]); };
     double* column = basis.column(m++);
@@ -173,12 +184,12 @@ std::vector<double> CommonFactors::put_back(std::vector<Partial>& partials,
 
 void CommonFactors::finish(std::vector<Partial>& partials, const refine::Network& network,
                            const Team& team) {
-  if (!found()) return;
+  if (shrunk_.empty()) return;
   // A component cannot be shrunk to just the variance that the sparse graph gives it.
   clear_pattern(partials, loadings(network.sigma, network.links.all()), team);
   const std::vector<double> diagonal = put_back(partials, network, team);
   // Each factor costs a row, as a covariate does.
-  const double rows_left = 1 - static_cast<double>(shrunk_.size()) / sample_.table.effective_rows;
+  const double rows_left = 1 - static_cast<double>(count()) / sample_.table.effective_rows;
   for (Index a = 0, d = network.nodes(); a < d; ++a) {
     for (Index b = a + 1; b < d; ++b) {
       auto& [value, freedom] = partials[pair_place(a, b, d)];
@@ -191,7 +202,7 @@ void CommonFactors::finish(std::vector<Partial>& partials, const refine::Network
   sample_.correlations = std::move(correlations_);
   sample_.table.notes.push_back(
       text("Factors: the columns share more than a sparse graph explains, so the tests allow for ",
-           counted(std::ssize(shrunk_), "principal component"), "."));
+           counted(count(), "principal component"), "."));
 }
 
 }  // namespace grank::inference

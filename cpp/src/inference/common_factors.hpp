@@ -20,11 +20,14 @@ class CommonFactors {
   /// Finds the leading principal components, and shrinks those that are plainly factors.
   CommonFactors(Sample& sample, const Team& team);
 
-  bool found() const { return !shrunk_.empty(); }
+  Index count() const { return std::ssize(shrunk_); }
 
   /// Shrinks, in the sample, each further component that shows in these estimates. Returns whether
-  /// there was one. Less evidence will do where factors are already `suspected`.
-  bool shrink(const std::vector<Partial>& partials, bool suspected, const Team& team);
+  /// there was one.
+  bool shrink(const std::vector<Partial>& partials, const Team& team);
+
+  /// Shrinks leading components up to this count, as far as they stand out from noise.
+  void shrink_at_least(Index wanted, const Team& team);
 
   /// Turns estimates for the shrunk sample, which rest on `network`, into those for the original.
   /// The sample gets its values and correlations back, and a note.
@@ -35,6 +38,7 @@ class CommonFactors {
   Index count_above_noise(double multiple) const;
   bool shrink_above(double trace, Index candidates, const std::vector<Partial>& partials,
                     const Team& team);
+  bool apply(std::size_t before, const Team& team);
   void rebuild_sample(const Team& team);
   Matrix loadings(const std::vector<double>& sigma, const std::vector<refine::Link>& links) const;
   std::vector<double> put_back(std::vector<Partial>& partials, const refine::Network& network,

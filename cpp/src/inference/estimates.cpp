@@ -112,14 +112,18 @@ std::array<Estimates, 2> estimate_sparsely_alike(const Sample& one, const Sample
 template <std::size_t N, class Estimate>
 std::array<std::vector<Partial>, N> allow_for_factors(std::array<CommonFactors, N> factors,
                                                       const Estimate& estimate, const Team& team) {
-  std::array<Estimates, N> estimates = estimate(team.stage(0.7));
+  // Biases cancel only between samples that are treated alike, and a small one shows fewer factors.
+  const auto estimate_alike = [&](double share) {
+    const Index most = std::max(factors.front().count(), factors.back().count());
+    for (CommonFactors& own : factors) own.shrink_at_least(most, team);
+    return estimate(team.stage(share));
+  };
+  std::array<Estimates, N> estimates = estimate_alike(0.7);
   for (int pass = 1; pass < kMostPasses; ++pass) {
-    const bool suspected = std::ranges::any_of(factors, &CommonFactors::found);
     bool shrunk = false;
-    for (std::size_t s = 0; s < N; ++s)
-      shrunk |= factors[s].shrink(estimates[s].partials, suspected, team);
+    for (std::size_t s = 0; s < N; ++s) shrunk |= factors[s].shrink(estimates[s].partials, team);
     if (!shrunk) break;
-    estimates = estimate(team.stage(0.3 / (kMostPasses - 1)));
+    estimates = estimate_alike(0.3 / (kMostPasses - 1));
   }
   std::array<std::vector<Partial>, N> partials;
   for (std::size_t s = 0; s < N; ++s) {
