@@ -13,10 +13,11 @@ Bridge::Bridge(const prepare::Table& table, Index a, Index b)
 
 Bridge::Point Bridge::at(double latent) const {
   double sum = 0, slope = 0, power = 1;
-  for (Index k = 0; k < terms_ && std::abs(power) > 1e-12; ++k, power *= latent) {
+  for (Index k = 0; k < terms_ && std::abs(power) > 1e-12; ++k) {
     const double term = a_[k] * b_[k] * power;
     sum += term;
     slope += static_cast<double>(k + 1) * term;
+    power *= latent;
   }
   return {(sum + least_slope_) * latent, std::max(slope, 0.0) + least_slope_};
 }
